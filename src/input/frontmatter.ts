@@ -1,0 +1,65 @@
+import { err, type Result } from 'neverthrow';
+import type { Mapping } from './json.js';
+import { MARKDOWN_LIMIT, type InputCode } from './limits.js';
+import type { Problem } from './problem.js';
+import { readText } from './text.js';
+import { parseYamlMapping } from './yaml.js';
+
+/** Why the frontmatter of a Markdown file cannot be read. */
+export type FrontmatterCode =
+  | InputCode
+  | 'frontmatter-missing'
+  | 'frontmatter-unclosed'
+  | 'frontmatter-invalid-yaml'
+  | 'frontmatter-duplicate-key'
+  | 'frontmatter-not-mapping';
+
+export interface MarkdownDocument {
+  readonly frontmatter: Mapping;
+  /** Everything after the closing fence, with LF line ends. */
+  readonly body: string;
+}
+
+const OPENING_FENCE = /^---[ \t]*(?=\r?\n|$)/;
+const CLOSING_FENCE = /\n---[ \t]*\r?(?:\n|$)/;
+
+const YAML_CODES = {
+  syntax: 'frontmatter-invalid-yaml',
+  duplicateKey: 'frontmatter-duplicate-key',
+  shape: 'frontmatter-not-mapping',
+} as const;
+
+/** How much of a document must be decoded to read its frontmatter. */
+export function frontmatterLength(text: string): number {
+  const afterOpening = text.indexOf('---') + 3;
+  const fence = CLOSING_FENCE.exec(text.slice(afterOpening));
+  return fence ? afterOpening + fence.index + fence[0].length : text.length;
+}
+
+export function parseMarkdown(input: unknown): Result<MarkdownDocument, Problem<FrontmatterCode>> {
+  return readText(input, MARKDOWN_LIMIT).andThen(
+    (text): Result<MarkdownDocument, Problem<FrontmatterCode>> => {
+      const opening = OPENING_FENCE.exec(text);
+      if (!opening) {
+        return err({
+          code: 'frontmatter-missing',
+          line: 1,
+          message: 'The first line must be "---", with no blank line or other text before it.',
+        });
+      }
+      const rest = text.slice(opening[0].length);
+      const closing = CLOSING_FENCE.exec(rest);
+      if (!closing) {
+        return err({
+          code: 'frontmatter-unclosed',
+          message: 'The frontmatter never ends. Close it with a "---" line.',
+        });
+      }
+      const body = rest.slice(closing.index + closing[0].length).replaceAll('\r\n', '\n');
+      return parseYamlMapping(rest.slice(0, closing.index), YAML_CODES).map((frontmatter) => ({
+        frontmatter,
+        body,
+      }));
+    },
+  );
+}

@@ -1,0 +1,28 @@
+import { err, ok, type Result } from 'neverthrow';
+import { DATA_LIMIT, nestsTooDeep, TOO_DEEP, type InputCode } from './limits.js';
+import { messageOf, type Problem } from './problem.js';
+import { readText } from './text.js';
+
+/** A JSON object or YAML mapping that no schema has checked yet. */
+export type Mapping = Readonly<Record<string, unknown>>;
+
+export function isMapping(value: unknown): value is Mapping {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
+/** Reads a file that holds one JSON object, with the format's own error codes. */
+export function parseJsonObject<Code extends string>(
+  input: unknown,
+  codes: { readonly syntax: Code; readonly shape: Code },
+): Result<Mapping, Problem<Code | InputCode>> {
+  return readText(input, DATA_LIMIT).andThen((text): Result<Mapping, Problem<Code | InputCode>> => {
+    let value: unknown;
+    try {
+      value = JSON.parse(text);
+    } catch (error) {
+      return err({ code: codes.syntax, message: `Not valid JSON: ${messageOf(error)}.` });
+    }
+    if (!isMapping(value)) return err({ code: codes.shape, message: 'Expected one JSON object.' });
+    return nestsTooDeep(value) ? err(TOO_DEEP) : ok(value);
+  });
+}

@@ -1,0 +1,88 @@
+import { err, ok, type Result } from 'neverthrow';
+import * as z from 'zod/mini';
+import type { Mapping } from './json.js';
+import type { Problem } from './problem.js';
+
+/** Builds a value on first use, so that a program pays only for the formats it reads. */
+export function once<T extends object>(build: () => T): () => T {
+  let value: T | undefined;
+  return () => (value ??= build());
+}
+
+/** Wraps a parser, so that its rules and messages serve in users' own zod schemas. */
+export function schemaFrom<T>(
+  parse: (input: unknown) => Result<T, { readonly message: string }>,
+): z.ZodMiniType<T> {
+  return z.pipe(
+    z.unknown(),
+    z.transform((input, payload) =>
+      parse(input).match(
+        (value) => value,
+        ({ message }) => {
+          payload.issues.push({ code: 'custom', message, input });
+          return z.NEVER;
+        },
+      ),
+    ),
+  );
+}
+
+/** A whole number, which YAML gives as text and JSON as either. */
+export function integer(min = Number.MIN_SAFE_INTEGER, max = Number.MAX_SAFE_INTEGER) {
+  const from = min > Number.MIN_SAFE_INTEGER ? ` from ${min}` : '';
+  const to = max < Number.MAX_SAFE_INTEGER ? ` to ${max}` : '';
+  const isInRange = (value: unknown) =>
+    (typeof value === 'number' || (typeof value === 'string' && /^\s*[+-]?\d+\s*$/.test(value))) &&
+    Number.isInteger(Number(value)) &&
+    Number(value) >= min &&
+    Number(value) <= max;
+  return z.pipe(
+    z.custom<string | number>(isInRange, `a whole number${from}${to}`),
+    z.transform((value) => Number(value)),
+  );
+}
+
+export const nonEmptyText = () => z.string().check(z.minLength(1, 'text that is not empty'));
+
+export const nonBlankText = () => z.string().check(z.regex(/\S/, 'text that is not blank'));
+
+const TYPE_NAMES: Readonly<Record<string, string>> = {
+  string: 'text',
+  array: 'a list',
+  object: 'a mapping',
+  record: 'a mapping',
+  boolean: 'true or false',
+  number: 'a number',
+  int: 'a whole number',
+};
+
+/** A schema's own messages are noun phrases, as in `z.regex(pattern, 'a commit hash')`. */
+function expectation(issue: z.core.$ZodRawIssue): string {
+  if (issue.code === 'invalid_type') return TYPE_NAMES[issue.expected] ?? issue.expected;
+  if (issue.code === 'invalid_value') return `one of: ${issue.values.map(String).join(', ')}`;
+  if (issue.code === 'unrecognized_keys') return `free of the key ${issue.keys.join(', ')}`;
+  return 'of the documented form';
+}
+
+/** Checks input against a schema, and reports the first bad field with the format's own codes. */
+export function parseFields<Schema extends z.ZodMiniType, Code extends string>(
+  schema: Schema,
+  input: unknown,
+  codes: { readonly invalid: Code; readonly missing?: Code },
+): Result<z.output<Schema>, Problem<Code>> {
+  const parsed = schema.safeParse(input, { error: expectation });
+  if (parsed.success) return ok(parsed.data);
+  const { path, message } = parsed.error.issues[0] as z.core.$ZodIssue;
+  if (path.length === 0)
+    return err({ code: codes.invalid, message: `The input must be ${message}.` });
+  const keys = path.map(String);
+  const value = keys.reduce((parent, key) => (parent as Mapping | undefined)?.[key], input);
+  const field = path.filter((key) => typeof key === 'string').join('.');
+  return value === undefined
+    ? err({
+        code: codes.missing ?? codes.invalid,
+        field,
+        message: `"${keys.join('.')}" is missing. Add it.`,
+      })
+    : err({ code: codes.invalid, field, message: `"${keys.join('.')}" must be ${message}.` });
+}
