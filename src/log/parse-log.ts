@@ -1,0 +1,61 @@
+import { err, ok, type Result } from 'neverthrow';
+import { LOG_LIMIT } from '../input/limits.js';
+import { listSome, type Problem } from '../input/problem.js';
+import { readText } from '../input/text.js';
+import { parseLine, type BadLine, type BadLineCode } from './parse-row.js';
+import type { AnnotationRow, EventLog, RetrospectiveRow, TransitionRow } from './rows.js';
+
+/** A log that cannot be trusted. `code`, `line` and `field` are those of its first bad line. */
+export interface LogError extends Problem<BadLineCode | 'input-not-text'> {
+  readonly badLines: readonly BadLine[];
+  /** The rows that did read. Lanes computed from them may be wrong. */
+  readonly salvaged: EventLog;
+}
+
+export const EMPTY_LOG: EventLog = Object.freeze({
+  transitions: [],
+  annotations: [],
+  retrospectives: [],
+});
+
+/** Far beyond any damage worth repairing by hand, and short of what would exhaust memory. */
+const MAX_BAD_LINES = 10_000;
+
+function damaged(first: BadLine, badLines: readonly BadLine[], salvaged: EventLog): LogError {
+  const lines = listSome(badLines.map(({ line }) => line));
+  const stopped =
+    badLines.length === MAX_BAD_LINES ? ` Reading stopped at ${MAX_BAD_LINES} bad lines.` : '';
+  const remedy = `Repair or remove ${badLines.length === 1 ? 'line' : 'lines'} ${lines} of the log.`;
+  return { ...first, message: `${first.message} ${remedy}${stopped}`, badLines, salvaged };
+}
+
+function parseLines(text: string): Result<EventLog, LogError> {
+  const transitions: TransitionRow[] = [];
+  const annotations: AnnotationRow[] = [];
+  const retrospectives: RetrospectiveRow[] = [];
+  const badLines: BadLine[] = [];
+  for (let start = 0, line = 1; start < text.length && badLines.length < MAX_BAD_LINES; line++) {
+    const lineFeed = text.indexOf('\n', start);
+    const end = lineFeed === -1 ? text.length : lineFeed;
+    const content = text.slice(start, end).trim();
+    start = end + 1;
+    if (content === '') continue;
+    const parsed = parseLine(content, line);
+    if (parsed.kind === 'transition') transitions.push(parsed);
+    else if (parsed.kind === 'annotation') annotations.push(parsed);
+    else if (parsed.kind === 'retrospective') retrospectives.push(parsed);
+    else if (parsed.kind === 'bad') badLines.push(parsed.problem);
+  }
+  const log = { transitions, annotations, retrospectives };
+  return badLines[0] ? err(damaged(badLines[0], badLines, log)) : ok(log);
+}
+
+/**
+ * Reads the text of a `status.events.jsonl`. One bad line makes the whole result an error, so that
+ * nobody shows a partial board by accident; the error carries the rows that did read.
+ */
+export function parseEventLog(text: unknown): Result<EventLog, LogError> {
+  return readText(text, LOG_LIMIT)
+    .mapErr((problem): LogError => ({ ...problem, badLines: [], salvaged: EMPTY_LOG }))
+    .andThen((whole) => parseLines(whole.includes('\r') ? whole.replace(/\r\n?/g, '\n') : whole));
+}

@@ -1,0 +1,130 @@
+import * as z from 'zod/mini';
+import { toInstant, type Instant } from '../input/instant.js';
+import { isMapping, type Mapping } from '../input/json.js';
+import { exceeds, LOG_LINE_LIMIT, nestsTooDeep, TOO_DEEP, tooLarge } from '../input/limits.js';
+import { messageOf, quote, type Problem } from '../input/problem.js';
+import { parseFields } from '../input/schema.js';
+import { decodeAnnotation, decodeTransition } from './decode-row.js';
+import type { AnnotationRow, RetrospectiveRow, TransitionRow } from './rows.js';
+import { wireSchemas } from './wire.js';
+
+/** Why one line of a log cannot be read. */
+export type BadLineCode =
+  | 'invalid-json'
+  | 'not-an-object'
+  | 'unknown-kind'
+  | 'invalid-row'
+  | 'input-too-large'
+  | 'input-too-deep';
+
+/** A line that cannot be read. */
+export interface BadLine extends Problem<BadLineCode> {
+  readonly line: number;
+}
+
+/** A tagged union rather than a `Result`, which would cost an object for every line. */
+export type ParsedLine =
+  | TransitionRow
+  | AnnotationRow
+  | RetrospectiveRow
+  | { readonly kind: 'foreign' }
+  | { readonly kind: 'bad'; readonly problem: BadLine };
+
+const FOREIGN = { kind: 'foreign' } as const;
+const RETROSPECTIVE_PREFIX = 'retrospective.';
+const RETROSPECTIVE_TYPES: readonly unknown[] = [
+  'RetrospectiveCaptured',
+  'RetrospectiveCaptureFailed',
+  'RetrospectiveSkipped',
+];
+
+function bad(line: number, problem: Problem<BadLineCode>): ParsedLine {
+  return { kind: 'bad', problem: { ...problem, line } };
+}
+
+function explainInvalid(schema: z.ZodMiniType, row: Mapping): Problem<BadLineCode> {
+  return parseFields(schema, row, { invalid: 'invalid-row' }).match(
+    () => ({
+      code: 'invalid-row',
+      field: 'at',
+      message: `"at" is ${quote(String(row.at))}. Write it year first, as in 2026-02-01T10:00:00+00:00.`,
+    }),
+    (problem) => problem,
+  );
+}
+
+/** Half of a surrogate pair has no UTF-8 form, so Spec Kitty cannot write a snapshot that holds one. */
+function hasLoneSurrogate(value: unknown): boolean {
+  if (typeof value === 'string') return /\p{Surrogate}/u.test(value);
+  return (
+    typeof value === 'object' &&
+    value !== null &&
+    Object.entries(value).flat().some(hasLoneSurrogate)
+  );
+}
+
+function decodeRetrospective(row: Mapping, name: string, line: number): RetrospectiveRow {
+  const at = typeof row.at === 'string' ? row.at : '';
+  return {
+    kind: 'retrospective',
+    eventId: typeof row.event_id === 'string' ? row.event_id : '',
+    at,
+    instant: toInstant(at) ?? ('' as Instant),
+    line,
+    name: name.slice(RETROSPECTIVE_PREFIX.length),
+    payload: isMapping(row.payload) ? row.payload : {},
+  };
+}
+
+function classify(row: Mapping, line: number): ParsedLine {
+  const { kind, event_name: name } = row;
+  if (kind === 'annotation') {
+    const schema = wireSchemas().annotation;
+    const instant = z.validate(schema, row) && toInstant(row.at);
+    return instant ? decodeAnnotation(row, instant, line) : bad(line, explainInvalid(schema, row));
+  }
+  if (kind !== undefined && kind !== null) {
+    return bad(line, {
+      code: 'unknown-kind',
+      field: 'kind',
+      message: 'The only known "kind" is "annotation". A newer tool may have written this row.',
+    });
+  }
+  if (typeof name === 'string' && name.startsWith(RETROSPECTIVE_PREFIX)) {
+    return decodeRetrospective(row, name, line);
+  }
+  if (
+    row.event_type !== undefined ||
+    (row.type !== undefined && RETROSPECTIVE_TYPES.includes(row.type))
+  )
+    return FOREIGN;
+  const schema = wireSchemas().transition;
+  const instant = z.validate(schema, row) && toInstant(row.at);
+  return instant ? decodeTransition(row, instant, line) : bad(line, explainInvalid(schema, row));
+}
+
+export function parseLine(text: string, line: number): ParsedLine {
+  if (exceeds(text, LOG_LINE_LIMIT)) return bad(line, tooLarge(LOG_LINE_LIMIT));
+  let row: unknown;
+  try {
+    row = JSON.parse(text);
+  } catch (error) {
+    return bad(line, { code: 'invalid-json', message: `Not valid JSON: ${messageOf(error)}.` });
+  }
+  if (!isMapping(row))
+    return bad(line, { code: 'not-an-object', message: 'A row must be a JSON object.' });
+  if (nestsTooDeep(row)) return bad(line, TOO_DEEP);
+  const parsed = classify(row, line);
+  if (
+    parsed !== FOREIGN &&
+    text.includes('\\u') &&
+    /\\ud[89a-f]/i.test(text) &&
+    hasLoneSurrogate(row)
+  ) {
+    return bad(line, {
+      code: 'invalid-row',
+      message: 'The row holds half of a surrogate pair, such as a cut emoji.',
+    });
+  }
+  return parsed;
+}

@@ -1,0 +1,137 @@
+import { groupBy, uniqueBy } from '../input/collections.js';
+import { compareText } from '../input/text.js';
+import { CAUSAL } from './causal.js';
+import { renderRow } from './encode-row.js';
+import { StatusFold } from './fold.js';
+import type { AnnotationRow, EventLog, RowBase, TransitionRow, WPRowBase } from './rows.js';
+import { baseOrder, CHRONOLOGICAL, replayOrder } from './rule-set.js';
+import type { Place, RuleSet, Sequence, SetAsideReason } from './rule-set.js';
+import type { WPStatus } from './status.js';
+import type { WPId } from './wp-id.js';
+
+/** How to read a log. */
+export interface ReduceOptions {
+  /**
+   * `causal`, the default, sets aside a row whose writer did not know the current lane.
+   * `chronological` lets the latest row win, as Spec Kitty 3.2 does.
+   */
+  readonly rules?: 'causal' | 'chronological' | undefined;
+}
+
+/** A transition that did not decide its work package's lane. */
+export interface SetAside {
+  readonly eventId: string;
+  readonly reason: SetAsideReason;
+  readonly row: TransitionRow;
+}
+
+/** What a log adds up to. */
+export interface Snapshot {
+  /** Sorted by id. */
+  readonly workPackages: readonly WPStatus[];
+  /** Sorted by event id, then reason. */
+  readonly setAside: readonly SetAside[];
+  /** The distinct transitions, including those set aside. */
+  readonly eventCount: number;
+  /** The first transition of the replay, whether or not it was set aside. */
+  readonly first: TransitionRow | null;
+  /** The last transition of the replay, whether or not it was set aside. */
+  readonly last: TransitionRow | null;
+}
+
+/** One work package's distinct rows, in the order of the replay, and what they add up to. */
+export interface Replay extends Sequence {
+  readonly annotations: readonly AnnotationRow[];
+  readonly status: WPStatus;
+}
+
+const eventIdOf = (row: RowBase) => row.eventId;
+const wpIdOf = (row: WPRowBase) => row.wpId;
+
+export function ruleSetFor(options: ReduceOptions | undefined): RuleSet {
+  return options?.rules === 'chronological' ? CHRONOLOGICAL : CAUSAL;
+}
+
+/** Of rows that share an id, the first counts. Among seeds, whose order is chance, the smallest. */
+function chooseCopy(copies: readonly TransitionRow[], rules: RuleSet): TransitionRow {
+  if (copies.length === 1 || !copies.every(rules.isSeed)) return copies[0] as TransitionRow;
+  return copies
+    .map((row) => ({ row, text: renderRow(row) }))
+    .reduce((smallest, copy) => (copy.text < smallest.text ? copy : smallest)).row;
+}
+
+function withoutCopies(rows: readonly TransitionRow[], rules: RuleSet, setAside: SetAside[]) {
+  if (new Set(rows.map(eventIdOf)).size === rows.length) return rows;
+  return [...groupBy(rows, eventIdOf)].map(([eventId, copies]) => {
+    const kept = chooseCopy(copies, rules);
+    for (const row of copies.toSpliced(copies.indexOf(kept), 1)) {
+      setAside.push({ eventId, reason: 'duplicate-id', row });
+    }
+    return kept;
+  });
+}
+
+/** Logs are almost always in order already, and checking costs less than `sort` does. */
+function inBaseOrder<Row extends RowBase>(rows: Row[] = []): Row[] {
+  for (let index = 1; index < rows.length; index++) {
+    if (baseOrder(rows[index - 1] as Row, rows[index] as Row) > 0) return rows.sort(baseOrder);
+  }
+  return rows;
+}
+
+/** Replays each work package of a log, and collects the rows that it sets aside. */
+export function replayLog(log: EventLog, rules: RuleSet) {
+  const setAside: SetAside[] = [];
+  const distinct = withoutCopies(log.transitions, rules, setAside);
+  const transitionsByWP = groupBy(distinct, wpIdOf);
+  const annotationsByWP = groupBy(uniqueBy(log.annotations, eventIdOf), wpIdOf);
+
+  const replay = (id: WPId): Replay => {
+    const transitions = inBaseOrder(transitionsByWP.get(id));
+    const annotations = inBaseOrder(annotationsByWP.get(id));
+    const { rows, moved } = rules.order(transitions);
+    const judge = rules.arbiter(transitions);
+    const fold = new StatusFold(id, rules);
+    let holder: TransitionRow | undefined;
+    for (const row of rows) {
+      const reason = holder && judge(row, holder);
+      if (reason) {
+        setAside.push({ eventId: row.eventId, reason, row });
+        if (reason === 'superseded-seed') fold.backfill(row);
+      } else {
+        fold.apply(row);
+        holder = row;
+      }
+    }
+    for (const row of annotations) fold.annotate(row);
+    return { rows, moved, annotations, status: fold.finish(annotations[0]) };
+  };
+
+  const ids = [...new Set([...transitionsByWP.keys(), ...annotationsByWP.keys()])].sort(
+    compareText,
+  );
+  return { replays: ids.map(replay), setAside, eventCount: distinct.length };
+}
+
+function findEnds(replays: readonly Replay[]): Pick<Snapshot, 'first' | 'last'> {
+  const places = new Map<RowBase, Place>();
+  const compare = replayOrder(places);
+  let first: TransitionRow | null = null;
+  let last: TransitionRow | null = null;
+  for (const { rows, moved } of replays) {
+    moved?.forEach((place, row) => places.set(row, place));
+    const head = rows[0];
+    const tail = rows.at(-1);
+    if (head && (!first || compare(head, first) < 0)) first = head;
+    if (tail && (!last || compare(tail, last) > 0)) last = tail;
+  }
+  return { first, last };
+}
+
+/** Computes every work package's lane and slots. The order of the log's lines does not matter. */
+export function reduceLog(log: EventLog, options?: ReduceOptions): Snapshot {
+  const { replays, setAside, eventCount } = replayLog(log, ruleSetFor(options));
+  const { first, last } = findEnds(replays);
+  setAside.sort((a, b) => compareText(a.eventId, b.eventId) || compareText(a.reason, b.reason));
+  return { workPackages: replays.map(({ status }) => status), setAside, eventCount, first, last };
+}
