@@ -1,0 +1,35 @@
+import { err, ok, type Result } from 'neverthrow';
+import type * as z from 'zod/mini';
+import type { Problem } from '../input/problem.js';
+import { schemaFrom } from '../input/schema.js';
+
+/** What an agent does: one of the eight known roles, or any other name, in lower case. */
+export type Role = string & { readonly __brand: 'Role' };
+
+/** The known roles. Being known is information, never a condition of validity. */
+export const Role = Object.freeze({
+  Implementer: 'implementer' as Role,
+  Reviewer: 'reviewer' as Role,
+  Architect: 'architect' as Role,
+  Designer: 'designer' as Role,
+  Planner: 'planner' as Role,
+  Researcher: 'researcher' as Role,
+  Curator: 'curator' as Role,
+  Manager: 'manager' as Role,
+});
+
+/** The eight known roles as a list. */
+export const KNOWN_ROLES: readonly Role[] = Object.freeze(Object.values(Role));
+
+/** Accepts any non-empty name, and lower-cases it. */
+export function parseRole(input: unknown): Result<Role, Problem<'role-empty'>> {
+  return typeof input === 'string' && input !== ''
+    ? ok(input.toLowerCase() as Role)
+    : err({
+        code: 'role-empty',
+        message: 'A role is a name that is not empty, such as "reviewer".',
+      });
+}
+
+/** {@link parseRole} as a zod schema. */
+export const roleSchema: z.ZodMiniType<Role> = schemaFrom(parseRole);
