@@ -1,0 +1,147 @@
+import { err, ok, type Result } from 'neverthrow';
+import * as z from 'zod/mini';
+import { parseMarkdown, type FrontmatterCode } from '../input/frontmatter.js';
+import { isMapping } from '../input/json.js';
+import type { Problem } from '../input/problem.js';
+import { integer, nonBlankText, once, parseFields, schemaFrom } from '../input/schema.js';
+import { isSafeSegment, unsafeSegment } from '../input/text.js';
+import { renderYaml } from '../input/yaml.js';
+import { isBlank } from '../lane/guards.js';
+import type { WPId } from '../log/wp-id.js';
+
+/** A file that a review asks to change. */
+export interface AffectedFile {
+  readonly path: string;
+  /** Such as `10-20`. */
+  readonly lineRange?: string | undefined;
+}
+
+/** A valid `review-cycle-N.md`: the feedback of one review. */
+export interface ReviewCycle {
+  readonly __brand: 'ReviewCycle';
+  readonly cycleNumber: number;
+  readonly wpId: WPId;
+  readonly missionSlug: string;
+  readonly reviewerAgent: string;
+  readonly reviewedAt: string;
+  /** As written; newer files have none. The log, not this, decides a work package's verdict. */
+  readonly verdict: string | null;
+  readonly affectedFiles: readonly AffectedFile[];
+  readonly reproductionCommand: string | null;
+  /** Set when someone approved the work despite this review, and said why. */
+  readonly override: { readonly actor: string; readonly reason: string } | null;
+  /** The feedback. Never blank. */
+  readonly body: string;
+}
+
+/** Why a review file is refused. */
+export type ReviewCycleCode =
+  FrontmatterCode | 'review-field-invalid' | 'review-body-empty' | 'unsafe-segment';
+
+type CycleResult = Result<ReviewCycle, Problem<ReviewCycleCode>>;
+
+const cycleFields = once(() => {
+  const text = z.nullish(z.string());
+  const affectedFile = z.pipe(
+    z.transform((file) => (typeof file === 'string' ? { path: file } : file)),
+    z.object({ path: z.string(), line_range: text }),
+  );
+  return z.object({
+    cycle_number: integer(1),
+    wp_id: nonBlankText(),
+    mission_slug: nonBlankText(),
+    reviewer_agent: nonBlankText(),
+    reviewed_at: nonBlankText(),
+    affected_files: z.nullish(z.array(affectedFile)),
+    reproduction_command: text,
+    verdict: text,
+    review_artifact_override_actor: text,
+    review_artifact_override_reason: text,
+  });
+});
+
+export function parseCycleFields(frontmatter: unknown) {
+  return parseFields(cycleFields(), frontmatter, { invalid: 'review-field-invalid' }).mapErr(
+    (problem) =>
+      problem.field ? { ...problem, field: problem.field.replace(/\..*/, '') } : problem,
+  );
+}
+
+/** Text as a review file gives it back: no byte-order mark, LF line ends, no leading empty line. */
+export function normaliseBody(text: string): string {
+  return text.replace(/(?<!\r)\r+\n/g, '\n').replace(/^[\uFEFF\n]+/, '');
+}
+
+function toCycle(frontmatter: unknown, body: unknown): CycleResult {
+  return parseCycleFields(frontmatter).andThen((fields): CycleResult => {
+    if (!isSafeSegment(fields.wp_id)) return err(unsafeSegment(fields.wp_id));
+    if (!isSafeSegment(fields.mission_slug)) return err(unsafeSegment(fields.mission_slug));
+    if (typeof body !== 'string' || isBlank(body)) {
+      return err({
+        code: 'review-body-empty',
+        message: 'The review has no feedback. Write it below the frontmatter.',
+      });
+    }
+    const { review_artifact_override_actor: actor, review_artifact_override_reason: reason } =
+      fields;
+    const cycle: Omit<ReviewCycle, '__brand'> = {
+      cycleNumber: fields.cycle_number,
+      wpId: fields.wp_id as WPId,
+      missionSlug: fields.mission_slug,
+      reviewerAgent: fields.reviewer_agent,
+      reviewedAt: fields.reviewed_at,
+      verdict: fields.verdict ?? null,
+      affectedFiles: (fields.affected_files ?? []).map(({ path, line_range: lineRange }) =>
+        typeof lineRange === 'string' ? { path, lineRange } : { path },
+      ),
+      reproductionCommand: fields.reproduction_command ?? null,
+      override: actor?.trim() && reason?.trim() ? { actor, reason } : null,
+      body: normaliseBody(body),
+    };
+    return ok(cycle as ReviewCycle);
+  });
+}
+
+/** Keys in alphabetical order. Takes unchecked data too, which `toCycle` then judges. */
+function toFrontmatter(cycle: Partial<Record<keyof ReviewCycle, unknown>>) {
+  const { affectedFiles: files = [], override } = cycle;
+  const encodeFile = (file: unknown) =>
+    isMapping(file) ? { path: file.path, line_range: file.lineRange } : file;
+  return {
+    affected_files: Array.isArray(files) ? files.map(encodeFile) : files,
+    cycle_number: cycle.cycleNumber,
+    mission_slug: cycle.missionSlug,
+    reproduction_command: cycle.reproductionCommand ?? null,
+    review_artifact_override_actor: isMapping(override) ? override.actor : undefined,
+    review_artifact_override_reason: isMapping(override) ? override.reason : undefined,
+    reviewed_at: cycle.reviewedAt,
+    reviewer_agent: cycle.reviewerAgent,
+    verdict: cycle.verdict ?? undefined,
+    wp_id: cycle.wpId,
+  };
+}
+
+/** Reads the text of a review file of either era, or a cycle's own fields as an object. */
+export function parseReviewCycle(input: unknown): Result<ReviewCycle, Problem<ReviewCycleCode>> {
+  if (isMapping(input)) return toCycle(toFrontmatter(input), input.body);
+  return parseMarkdown(input).andThen(({ frontmatter, body }) => toCycle(frontmatter, body));
+}
+
+/** {@link parseReviewCycle} as a zod schema. */
+export const reviewCycleSchema: z.ZodMiniType<ReviewCycle> = schemaFrom(parseReviewCycle);
+
+/** The text of a cycle's file. {@link parseReviewCycle} gives the same cycle back. */
+export function renderReviewCycle(cycle: ReviewCycle): string {
+  const yaml = renderYaml(toFrontmatter(cycle)).replace(
+    '\nreproduction_command: null\n',
+    '\nreproduction_command:\n',
+  );
+  return `---\n${yaml}---\n\n${cycle.body}`;
+}
+
+/** Whether text opens with the frontmatter of a review file. */
+export function hasCycleHeader(text: string): boolean {
+  return parseMarkdown(text.trimStart())
+    .andThen(({ frontmatter }) => parseCycleFields(frontmatter))
+    .isOk();
+}

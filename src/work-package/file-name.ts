@@ -1,0 +1,38 @@
+import { isDisplayLane, parseLane, type Lane } from '../lane/lane.js';
+import type { WPId } from '../log/wp-id.js';
+
+/** What the path of a work package's file says. */
+export interface WPPath {
+  /** The file name without `.md`. It names the folder of the review cycles too. */
+  readonly slug: string;
+  readonly id: WPId;
+  /** Set in the oldest layout, which keeps a folder for each lane. */
+  readonly folderLane: Lane | null;
+}
+
+export function laneOfFolder(name: string | undefined): Lane | null {
+  return parseLane(name).match(
+    (lane) => (isDisplayLane(lane) ? lane : null),
+    () => null,
+  );
+}
+
+export function isWPFileName(name: string): boolean {
+  return /^(?:WP|[Ww][Pp]\d).*\.(?:md|MD)$/.test(name);
+}
+
+/** Reads a path relative to the mission's folder. Null when it is not a work package's file. */
+export function parseWPPath(path: string): WPPath | null {
+  const [top, ...folders] = path.split('/');
+  const name = folders.pop() ?? '';
+  const folderLane = folders.length > 0 ? laneOfFolder(folders[0]) : null;
+  if (top !== 'tasks' || !isWPFileName(name) || (folders.length > 0 && !folderLane)) return null;
+  const slug = name.slice(0, -'.md'.length);
+  const number = /^WP(\d[a-z\d]*)/i.exec(slug)?.[1];
+  return { slug, id: (number ? `WP${number}` : slug) as WPId, folderLane };
+}
+
+/** Whether a slug is the id, or continues it with `-`, `_` or `.`. */
+export function belongsTo(slug: string, id: string): boolean {
+  return slug.startsWith(id) && /^(?:[-_.]|$)/.test(slug.slice(id.length));
+}
