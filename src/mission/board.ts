@@ -1,0 +1,60 @@
+import { groupBy } from '../input/collections.js';
+import { isDisplayLane, mapLanes, type DisplayLane, type Lane } from '../lane/lane.js';
+import type { ProgressBucket } from '../lane/state.js';
+import type { Mission, WorkPackage } from './mission.js';
+import { progressOf, type Progress } from './progress.js';
+import { readyWorkPackages } from './readiness.js';
+
+/** A mission's work packages, grouped and counted. */
+export interface Board {
+  /** Every lane, empty ones too. Work packages with no lane yet are under `Lane.Genesis`. */
+  readonly lanes: Readonly<Record<Lane, readonly WorkPackage[]>>;
+  readonly counts: Readonly<Record<Lane, number>>;
+  /** The work packages in displayed lanes. */
+  readonly buckets: Readonly<Record<ProgressBucket, readonly WorkPackage[]>>;
+  /** Over the work packages in displayed lanes. */
+  readonly progress: Progress;
+  /** Planned, with a readable file and every dependency merge-ready. They can run in parallel. */
+  readonly ready: readonly WorkPackage[];
+}
+
+/** The kanban board of a mission. */
+export function boardOf(mission: Mission): Board {
+  const byLane = groupBy(mission.workPackages, ({ lane }) => lane);
+  const displayed = mission.workPackages.filter(({ lane }) => isDisplayLane(lane));
+  const byBucket = groupBy(displayed, ({ state }) => state.progressBucket);
+  return {
+    lanes: mapLanes((lane) => byLane.get(lane) ?? []),
+    counts: mapLanes((lane) => byLane.get(lane)?.length ?? 0),
+    buckets: {
+      not_started: [],
+      in_flight: [],
+      review: [],
+      terminal: [],
+      ...Object.fromEntries(byBucket),
+    },
+    progress: progressOf(displayed),
+    ready: readyWorkPackages(mission),
+  };
+}
+
+/** One column of a board. */
+export interface Column<Name extends string, Item> {
+  readonly name: Name;
+  readonly workPackages: readonly Item[];
+}
+
+/**
+ * Groups work packages into your own columns, in the order in which `columns` first names them.
+ * Leaving out a displayed lane does not compile, so no card can fall off the board.
+ */
+export function columnsOf<const Name extends string, Item extends { readonly lane: Lane }>(
+  workPackages: readonly Item[],
+  columns: Readonly<Record<DisplayLane, Name> & Partial<Record<Lane, Name>>>,
+): Column<Name, Item>[] {
+  const byName = groupBy(workPackages, ({ lane }): Name | undefined => columns[lane]);
+  return [...new Set(Object.values(columns) as Name[])].map((name) => ({
+    name,
+    workPackages: byName.get(name) ?? [],
+  }));
+}

@@ -1,0 +1,144 @@
+import { ok, type Result } from 'neverthrow';
+import { resolveAgent } from '../agent/assignment.js';
+import type { InputCode } from '../input/limits.js';
+import { inFile, type Problem } from '../input/problem.js';
+import { compareText } from '../input/text.js';
+import { Lane } from '../lane/lane.js';
+import { wpStateFor } from '../lane/state.js';
+import { isSeed } from '../log/causal.js';
+import { EMPTY_LOG, parseEventLog, type LogError } from '../log/parse-log.js';
+import { reduceLog, type SetAside } from '../log/reduce.js';
+import type { EventLog } from '../log/rows.js';
+import type { SetAsideReason } from '../log/rule-set.js';
+import type { WPStatus } from '../log/status.js';
+import type { WPId } from '../log/wp-id.js';
+import { parseMissionMeta, type MissionMeta } from './identity.js';
+import { LOG_FILE, META_FILE } from './mission.js';
+import type { Mission, MissionDiagnosticCode, WorkPackage } from './mission.js';
+import { readRoster, type FileText, type Report, type RosterEntry } from './roster.js';
+
+/** A mission's files, from wherever they were read. */
+export interface MissionFiles {
+  /** The mission's folder, such as `kitty-specs/001-lantern`. Diagnostics name files under it. */
+  readonly directory: string;
+  /**
+   * Texts by path within that folder, with `/` between steps: `meta.json`, `status.events.jsonl`,
+   * `tasks/WP01-wick.md`. Of other files only the name matters.
+   */
+  readonly files: Readonly<Record<string, string>>;
+}
+
+/** Why a mission has no board: its log is damaged, or `meta.json` cannot say which log is live. */
+export type MissionError = LogError | Problem<'meta-unreadable' | InputCode>;
+
+export interface MissionParts {
+  readonly directory: string;
+  readonly meta: MissionMeta;
+  /** Null when the mission has no log. */
+  readonly log: { readonly file: string; readonly text: string } | null;
+  readonly files: Readonly<Record<string, FileText>>;
+  readonly diagnostics?: readonly Problem<MissionDiagnosticCode>[];
+}
+
+const WHY_SET_ASIDE: Record<SetAsideReason, string> = {
+  'duplicate-id': 'another row has the same id',
+  'rollback-wins-tie': 'a rejection has the same time',
+  'superseded-seed': 'real rows supersede it',
+  'stale-from-lane': 'the work package had already left that lane',
+};
+
+function describeSetAside({ row, reason }: SetAside): Problem<'row-set-aside'> {
+  return {
+    code: 'row-set-aside',
+    line: row.line,
+    message: `Row ${row.eventId} (${row.wpId}, ${row.from} to ${row.to}) does not count: ${WHY_SET_ASIDE[reason]} (${reason}). Repeat the move if it should stand.`,
+  };
+}
+
+function layoutOf(hasLog: boolean, roster: readonly RosterEntry[]): Mission['layout'] {
+  if (hasLog) return 'log';
+  if (roster.some(({ folderLane }) => folderLane)) return 'folder';
+  return roster.some(({ metadata }) => metadata?.lane) ? 'frontmatter' : 'log';
+}
+
+function laneOf(
+  entry: RosterEntry | null,
+  status: WPStatus | null,
+  hasLog: boolean,
+): Pick<WorkPackage, 'lane' | 'laneSource'> {
+  if (status && status.lastEventId !== null) return { lane: status.lane, laneSource: 'log' };
+  if (!hasLog && entry?.folderLane) return { lane: entry.folderLane, laneSource: 'folder' };
+  if (!hasLog && entry?.metadata?.lane)
+    return { lane: entry.metadata.lane, laneSource: 'frontmatter' };
+  return { lane: Lane.Genesis, laneSource: 'none' };
+}
+
+function assemble({ directory, meta, files, ...parts }: MissionParts, log: EventLog): Mission {
+  const diagnostics = [...(parts.diagnostics ?? [])];
+  const report: Report = (file, problem) =>
+    diagnostics.push(inFile(`${directory}/${file}`, problem));
+  for (const problem of meta.diagnostics) report(META_FILE, problem);
+
+  const hasLog = parts.log !== null;
+  const snapshot = reduceLog(log);
+  const statuses = new Map(snapshot.workPackages.map((status) => [status.id, status]));
+  for (const setAside of snapshot.setAside) {
+    if (parts.log && !isSeed(setAside.row))
+      diagnostics.push(inFile(parts.log.file, describeSetAside(setAside)));
+  }
+
+  const join = (id: WPId, entry: RosterEntry | null): WorkPackage => {
+    const status = statuses.get(id) ?? null;
+    statuses.delete(id);
+    const metadata = entry?.metadata ?? null;
+    const agent = metadata && resolveAgent(metadata);
+    if (entry && agent?.isErr()) report(entry.file, agent.error);
+    const { lane, laneSource } = laneOf(entry, status, hasLog);
+    return {
+      id,
+      title: metadata?.title ?? id,
+      lane,
+      laneSource,
+      state: wpStateFor(lane),
+      dependencies: metadata?.dependencies ?? [],
+      authoredAgent: agent?.unwrapOr(null) ?? null,
+      runtimeAgent: status?.agent ?? null,
+      verdict: status?.reviewResult?.verdict ?? null,
+      file: entry?.file ?? null,
+      metadata,
+      status,
+    };
+  };
+  const roster = readRoster(files, report);
+  const withFile = roster.map((entry) => join(entry.id, entry));
+  const withoutFile = [...statuses.keys()].map((id) => join(id, null));
+  return {
+    ...meta.identity,
+    directory,
+    layout: layoutOf(hasLog, roster),
+    documents: Object.keys(files)
+      .filter((file) => /^[^/]+\.md$/.test(file))
+      .sort(compareText),
+    workPackages: [...withFile, ...withoutFile],
+    log,
+    diagnostics,
+  };
+}
+
+export function assembleMission(parts: MissionParts): Result<Mission, LogError> {
+  const { log } = parts;
+  const rows = log
+    ? parseEventLog(log.text).mapErr((error) => inFile(log.file, error))
+    : ok(EMPTY_LOG);
+  return rows.map((parsed) => assemble(parts, parsed));
+}
+
+/** Makes the mission that `readMission` would, from texts: for browsers, and files read through git. */
+export function buildMission({ directory, files }: MissionFiles): Result<Mission, MissionError> {
+  const folder = directory.split(/[\\/]/).findLast((step) => step !== '') ?? '';
+  const text = files[LOG_FILE];
+  const log = text === undefined ? null : { file: `${directory}/${LOG_FILE}`, text };
+  return parseMissionMeta(files[META_FILE], folder)
+    .mapErr((problem) => inFile(`${directory}/${META_FILE}`, problem))
+    .andThen((meta) => assembleMission({ directory, meta, log, files }));
+}

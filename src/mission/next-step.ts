@@ -1,0 +1,142 @@
+import { Lane, isDisplayLane } from '../lane/lane.js';
+import { allowedTargets } from '../lane/table.js';
+import { listSome } from '../input/problem.js';
+import type { WPId } from '../log/wp-id.js';
+import type { Mission, WorkPackage } from './mission.js';
+import { awaitsClaim, readyWorkPackages } from './readiness.js';
+
+/** Why a mission cannot go on. */
+export type BlockedReason =
+  | 'review-in-progress'
+  | 'wp-blocked'
+  | 'wp-file-unreadable'
+  | 'not-finalized'
+  | 'dependencies-not-satisfied'
+  | 'all-canceled';
+
+/** What a mission needs next, the work package that it concerns, and why. */
+export type NextStep = { readonly message: string } & (
+  | {
+      readonly kind: 'implement';
+      readonly wpId: WPId;
+      readonly reason: 'claimable' | 'being-implemented';
+    }
+  | { readonly kind: 'review'; readonly wpId: WPId; readonly reason: 'awaiting-review' }
+  | { readonly kind: 'merge'; readonly wpId: null; readonly reason: 'all-merge-ready' }
+  | { readonly kind: 'complete'; readonly wpId: null; readonly reason: 'all-done' }
+  | { readonly kind: 'blocked'; readonly wpId: WPId | null; readonly reason: BlockedReason }
+);
+
+/** The phase of a mission's run. It is not a `Lane`. */
+export type MissionPhase =
+  'discovery' | 'specify' | 'plan' | 'tasks' | 'implement' | 'review' | 'accept' | 'done';
+
+type Test = (wp: WorkPackage) => boolean;
+
+const isBeingImplemented: Test = ({ state }) =>
+  state.progressBucket === 'in_flight' && !state.isBlocked;
+const awaitsReview: Test = ({ lane }) => allowedTargets(lane).includes(Lane.InReview);
+
+/** The first that some work package matches is the one to act on. */
+const OBSTACLES: readonly (readonly [BlockedReason, Test, string])[] = [
+  [
+    'review-in-progress',
+    ({ lane }) => lane === Lane.InReview,
+    'is in review. Wait for the verdict',
+  ],
+  ['wp-blocked', ({ state }) => state.isBlocked, 'is blocked. Unblock or cancel it'],
+  ['not-finalized', ({ lane }) => !isDisplayLane(lane), 'has no lane yet. Seed it'],
+  [
+    'wp-file-unreadable',
+    (wp) => awaitsClaim(wp) && !wp.metadata,
+    'has no readable file. Repair or restore it',
+  ],
+  [
+    'dependencies-not-satisfied',
+    awaitsClaim,
+    'waits on a dependency that is canceled, unknown or on a cycle',
+  ],
+];
+
+export function withoutCanceled({ workPackages }: Mission): WorkPackage[] {
+  return workPackages.filter(({ lane }) => lane !== Lane.Canceled);
+}
+
+const blocked = (reason: BlockedReason, message: string, wpId: WPId | null = null): NextStep => ({
+  kind: 'blocked',
+  wpId,
+  reason,
+  message,
+});
+
+/**
+ * Decides from the board what to do now. Canceled work packages are left out.
+ *
+ * `storedPhase` is the phase that your runner last saved. It stands, as `blocked` with the reason
+ * `not-finalized`, until the mission has `tasks.md` and a work package file. Then the board overrides it.
+ */
+export function nextStep(
+  mission: Mission,
+  options?: { readonly storedPhase?: MissionPhase | undefined },
+): NextStep {
+  const isFinalized =
+    mission.documents.includes('tasks.md') && mission.workPackages.some(({ file }) => file);
+  if (options?.storedPhase && !isFinalized) {
+    return blocked(
+      'not-finalized',
+      `The tasks are not finalized. Go on with the ${options.storedPhase} phase.`,
+    );
+  }
+  if (mission.workPackages.length === 0)
+    return blocked('not-finalized', 'The mission has no work packages yet.');
+  const active = withoutCanceled(mission);
+  if (active.length === 0) return blocked('all-canceled', 'Every work package is canceled.');
+
+  const [claimable] = readyWorkPackages(mission);
+  if (claimable) {
+    return {
+      kind: 'implement',
+      wpId: claimable.id,
+      reason: 'claimable',
+      message: `${claimable.id} can be claimed.`,
+    };
+  }
+  const started = active.find(isBeingImplemented);
+  if (started) {
+    return {
+      kind: 'implement',
+      wpId: started.id,
+      reason: 'being-implemented',
+      message: `${started.id} is being implemented.`,
+    };
+  }
+  const submitted = active.find(awaitsReview);
+  if (submitted) {
+    return {
+      kind: 'review',
+      wpId: submitted.id,
+      reason: 'awaiting-review',
+      message: `${submitted.id} awaits review.`,
+    };
+  }
+  for (const [reason, test, text] of OBSTACLES) {
+    const wp = active.find(test);
+    if (wp) return blocked(reason, `${wp.id} ${text}.`, wp.id);
+  }
+  const unmerged = active.filter(({ state }) => !state.isTerminal).map(({ id }) => id);
+  return unmerged.length === 0
+    ? { kind: 'complete', wpId: null, reason: 'all-done', message: 'Every work package is done.' }
+    : {
+        kind: 'merge',
+        wpId: null,
+        reason: 'all-merge-ready',
+        message: `Ready to merge: ${listSome(unmerged)}.`,
+      };
+}
+
+/** Whether a runner may leave a phase. A work package in review, or with no lane, holds back both. */
+export function isPhaseFinished(mission: Mission, phase: 'implement' | 'review'): boolean {
+  return withoutCanceled(mission).every(
+    (wp) => wp.state.isMergeReady || (phase === 'implement' && awaitsReview(wp)),
+  );
+}

@@ -1,0 +1,36 @@
+import { Lane } from '../lane/lane.js';
+import { allowedTargets } from '../lane/table.js';
+import type { WPId } from '../log/wp-id.js';
+import type { Mission, WorkPackage } from './mission.js';
+
+export type Unmet = (wp: WorkPackage) => WPId[];
+
+/** Indexes the mission once, for callers that ask about many work packages. */
+export function unmetIn({ workPackages }: Mission): Unmet {
+  const satisfied = new Set(
+    workPackages.filter(({ state }) => state.isMergeReady).map(({ id }) => id),
+  );
+  return ({ dependencies }) => dependencies.filter((id) => !satisfied.has(id));
+}
+
+/** The direct dependencies that are not merge-ready, in declared order. Unknown ids are among them. */
+export function unmetDependencies(mission: Mission, workPackage: WorkPackage): WPId[] {
+  return unmetIn(mission)(workPackage);
+}
+
+export function awaitsClaim({ lane }: WorkPackage): boolean {
+  return allowedTargets(lane).includes(Lane.Claimed);
+}
+
+/** Whether it has a file whose dependencies nobody can tell. */
+export function hasRefusedFile({ file, metadata }: WorkPackage): boolean {
+  return file !== null && metadata === null;
+}
+
+/** Those that can be claimed now. One without a readable file is never ready. */
+export function readyWorkPackages(mission: Mission): WorkPackage[] {
+  const unmet = unmetIn(mission);
+  return mission.workPackages.filter(
+    (wp) => awaitsClaim(wp) && wp.metadata && unmet(wp).length === 0,
+  );
+}

@@ -1,0 +1,93 @@
+import { instantOf } from '../input/instant.js';
+import type { Problem } from '../input/problem.js';
+import { Lane } from '../lane/lane.js';
+import { wpStateFor } from '../lane/state.js';
+import { appliedTransitions } from '../log/history.js';
+import { isRollback } from '../log/rule-set.js';
+import type { WPId } from '../log/wp-id.js';
+import type { Mission, WorkPackage } from './mission.js';
+
+/** A review that needs someone's attention. */
+export interface ReviewAlert extends Problem<
+  'review-stalled' | 'verdict-stale' | 'verdict-missing'
+> {
+  readonly wpId: WPId;
+  /** For a stalled review, its age in whole minutes. */
+  readonly minutes?: number;
+}
+
+/** When reviews are judged, and how long one may take. */
+export interface ReviewAlertOptions {
+  readonly now: Date | string;
+  /** 30 by default, as in Spec Kitty. */
+  readonly stallMinutes?: number | undefined;
+}
+
+export function hasStaleVerdict({ state, verdict }: WorkPackage): boolean {
+  return state.isMergeReady && verdict === 'changes_requested';
+}
+
+export function hasCompleteOverride({ status }: WorkPackage): boolean {
+  return Boolean(status?.review && Object.values(status.review).every(Boolean));
+}
+
+const millisecondsOf = (time: unknown) => Date.parse(instantOf(time) ?? '');
+
+/**
+ * Finds reviews that have run too long, and merge-ready work whose latest verdict is a rejection
+ * or was skipped by force. An override does not hide a stale verdict.
+ */
+export function reviewAlertsOf(
+  mission: Mission,
+  { now, stallMinutes = 30 }: ReviewAlertOptions,
+): ReviewAlert[] {
+  const nowMs = millisecondsOf(now);
+  return mission.workPackages.flatMap((wp): ReviewAlert[] => {
+    const { id: wpId, lane, status } = wp;
+    if (hasStaleVerdict(wp)) {
+      return [
+        {
+          code: 'verdict-stale',
+          wpId,
+          message: `${wpId} is ${lane}, but its latest verdict asks for changes.`,
+        },
+      ];
+    }
+    if (wp.state.isMergeReady && status?.reviewResult === null) {
+      return [
+        {
+          code: 'verdict-missing',
+          wpId,
+          message: `${wpId} is ${lane}, but it left review without a verdict.`,
+        },
+      ];
+    }
+    const age =
+      lane === Lane.InReview ? (nowMs - millisecondsOf(status?.lastTransitionAt)) / 60_000 : NaN;
+    const minutes = Math.trunc(age);
+    return age > stallMinutes
+      ? [
+          {
+            code: 'review-stalled',
+            wpId,
+            minutes,
+            message: `${wpId} has been in review for ${minutes} minutes.`,
+          },
+        ]
+      : [];
+  });
+}
+
+/** Whether a move would force work past the rejection that has just sent it back. */
+export function isArbiterOverride(
+  mission: Mission,
+  move: { readonly wpId: string; readonly to: Lane; readonly force?: boolean | undefined },
+): boolean {
+  const skipsRework =
+    move.to === Lane.Claimed || move.to === Lane.ForReview || move.to === Lane.Approved;
+  if (move.force !== true || !skipsRework) return false;
+  const last = appliedTransitions(mission.log, move.wpId).at(-1);
+  return (
+    last !== undefined && isRollback(last) && wpStateFor(last.to).progressBucket === 'not_started'
+  );
+}

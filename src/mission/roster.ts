@@ -1,0 +1,76 @@
+import { err, ok, type Result } from 'neverthrow';
+import { groupBy } from '../input/collections.js';
+import { listSome, type FileCode, type Problem } from '../input/problem.js';
+import { compareText } from '../input/text.js';
+import type { Lane } from '../lane/lane.js';
+import { isNumberedId, type WPId } from '../log/wp-id.js';
+import { parseWPPath, type WPPath } from '../work-package/file-name.js';
+import { readWPFile, type WPFile, type WPMetadata } from '../work-package/metadata.js';
+import type { MissionDiagnosticCode } from './mission.js';
+
+/** A file's text, or why it could not be read. */
+export type FileText = string | Problem<FileCode>;
+
+/** One work package's file. */
+export interface RosterEntry {
+  readonly id: WPId;
+  readonly file: string;
+  readonly folderLane: Lane | null;
+  readonly metadata: WPMetadata | null;
+}
+
+export type Report = (file: string, problem: Problem<MissionDiagnosticCode>) => void;
+
+/** A copied file that kept its old id would otherwise take over another work package's lane. */
+function checkId(wp: WPFile, path: WPPath): Result<WPFile, Problem<MissionDiagnosticCode>> {
+  const { id } = wp.metadata;
+  if (id === path.id || !isNumberedId(id.toUpperCase()) || !isNumberedId(path.id)) return ok(wp);
+  const mismatch = {
+    code: 'wp-id-mismatch',
+    field: 'work_package_id',
+    message: `The file's name says ${path.id}, but its work_package_id is ${id}. Make them agree.`,
+  } as const;
+  return id.toUpperCase() === path.id
+    ? ok({ ...wp, metadata: { ...wp.metadata, id: path.id } })
+    : err(mismatch);
+}
+
+function readEntry(file: string, path: WPPath, text: FileText, report: Report): RosterEntry {
+  const read: Result<WPFile, Problem<MissionDiagnosticCode>> = typeof text === 'string'
+    ? readWPFile(text)
+    : err(text);
+  const checked = read.andThen((wp) => checkId(wp, path));
+  const problems = checked.match(
+    (wp) => [...wp.objections, ...wp.metadata.warnings],
+    (problem) => [problem],
+  );
+  for (const problem of problems) report(file, problem);
+  const metadata = checked.isOk() ? checked.value.metadata : null;
+  return { id: metadata?.id ?? path.id, file, folderLane: path.folderLane, metadata };
+}
+
+function chooseEntry(entries: readonly RosterEntry[], report: Report): RosterEntry {
+  const first = entries[0] as RosterEntry;
+  if (entries.length === 1) return first;
+  report(first.file, {
+    code: 'wp-file-ambiguous',
+    message: `${first.id} has several files: ${listSome(entries.map(({ file }) => file))}. Keep one.`,
+  });
+  const agree = entries.every(({ folderLane }) => folderLane === first.folderLane);
+  return { ...first, folderLane: agree ? first.folderLane : null, metadata: null };
+}
+
+/** The work package files among a mission's files, one for each id, by file name. */
+export function readRoster(
+  files: Readonly<Record<string, FileText>>,
+  report: Report,
+): RosterEntry[] {
+  const entries = Object.entries(files)
+    .flatMap(([file, text]) => {
+      const path = parseWPPath(file);
+      return path ? [{ file, path, text }] : [];
+    })
+    .sort((a, b) => compareText(a.path.slug, b.path.slug) || compareText(a.file, b.file))
+    .map(({ file, path, text }) => readEntry(file, path, text, report));
+  return [...groupBy(entries, ({ id }) => id).values()].map((same) => chooseEntry(same, report));
+}

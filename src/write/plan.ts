@@ -1,0 +1,167 @@
+import { err, ok, type Result } from 'neverthrow';
+import { addMicroseconds, instantOf, type Instant } from '../input/instant.js';
+import { isBlank } from '../lane/guards.js';
+import { renderRow, type NewRow } from '../log/encode-row.js';
+import { narrowLog } from '../log/history.js';
+import { parseEventLog } from '../log/parse-log.js';
+import { reduceLog } from '../log/reduce.js';
+import { actorName, type EventLog } from '../log/rows.js';
+import type { WPId } from '../log/wp-id.js';
+import type { Mission } from '../mission/mission.js';
+import { planBatches } from './operations.js';
+import type { Stamps, WriteRequest } from './requests.js';
+import { isEmptyDelta, type Batch, type Refusal } from './step.js';
+import { invalidTime, validateRequest } from './validate.js';
+
+/** The rows that a request adds to the log. Empty when there is nothing to do. */
+export interface WritePlan {
+  /** The exact lines to append. */
+  readonly text: string;
+  /** Those lines as the log's reader sees them. */
+  readonly rows: EventLog;
+}
+
+export function joinLogs(log: EventLog, added: EventLog): EventLog {
+  return {
+    transitions: log.transitions.concat(added.transitions),
+    annotations: log.annotations.concat(added.annotations),
+    retrospectives: log.retrospectives.concat(added.retrospectives),
+  };
+}
+
+function latestInstants({ transitions, annotations }: EventLog): Map<string, Instant> {
+  const latest = new Map<string, Instant>();
+  for (const { wpId, instant } of [...transitions, ...annotations]) {
+    if (instant > (latest.get(wpId) ?? '')) latest.set(wpId, instant);
+  }
+  return latest;
+}
+
+/** The offsets are Spec Kitty's: a lone move shares its annotation's time, and a batch is spread out. */
+function stampBatch(
+  mission: Mission,
+  batch: Batch,
+  start: Instant,
+  nextId: () => string,
+): NewRow[] {
+  const { wpId, actor, steps, annotation } = batch;
+  const stamp = (offset: number) => {
+    const instant = addMicroseconds(start, offset);
+    const actorDetails = typeof actor === 'string' ? null : actor;
+    return {
+      eventId: nextId(),
+      at: instant,
+      instant,
+      wpId: wpId as WPId,
+      actor: actorName(actor),
+      actorDetails,
+    };
+  };
+  const rows = steps.map((step, index): NewRow => ({
+    ...stamp(index),
+    kind: 'transition',
+    from: step.from,
+    to: step.to,
+    force: step.force === true,
+    executionMode: step.executionMode ?? 'worktree',
+    missionSlug: mission.slug,
+    missionId: mission.id,
+    reason: step.reason ?? null,
+    reasonSource: null,
+    summary: null,
+    reviewRef: step.reviewRef ?? null,
+    reviewResult: step.reviewResult ?? null,
+    evidence: step.evidence ?? null,
+    policyMetadata: step.policyMetadata ?? null,
+  }));
+  if (!annotation || isEmptyDelta(annotation)) return rows;
+  return [
+    ...rows,
+    {
+      ...stamp(steps.length > 1 ? 2 * steps.length - 1 : 0),
+      kind: 'annotation',
+      delta: annotation,
+    },
+  ];
+}
+
+/** Every reader must see the write, whichever rules it follows. */
+function checkEffective(before: EventLog, added: EventLog, whole: EventLog): Result<void, Refusal> {
+  const ineffective = (cause: string) =>
+    err({ code: 'write-ineffective', message: `Nothing was written: ${cause}.` } as const);
+  const newRows = [...added.transitions, ...added.annotations];
+  const newIds = new Set(newRows.map(({ eventId }) => eventId));
+  const isTaken = ({ eventId }: { eventId: string }) => newIds.has(eventId);
+  if (
+    newIds.size < newRows.length ||
+    whole.transitions.some(isTaken) ||
+    whole.annotations.some(isTaken)
+  ) {
+    return ineffective('an event id is used twice. Give new ids');
+  }
+  const targets = new Map(added.transitions.map(({ wpId, to }) => [wpId, to]));
+  for (const rules of ['causal', 'chronological'] as const) {
+    const { workPackages } = reduceLog(joinLogs(before, added), { rules });
+    const missed = workPackages.find(({ id, lane }) => (targets.get(id) ?? lane) !== lane);
+    if (missed) {
+      return ineffective(
+        `under the ${rules} rules ${missed.id} would be ${missed.lane}. Check its history for rows with a wrong time`,
+      );
+    }
+  }
+  return ok();
+}
+
+function stampBatches(
+  mission: Mission,
+  batches: readonly Batch[],
+  stamps: Stamps,
+): Result<WritePlan, Refusal> {
+  const now = instantOf(stamps.now);
+  if (!now) return err(invalidTime(stamps.now));
+  if (batches.some(({ actor }) => isBlank(actorName(actor)))) {
+    return err({
+      code: 'actor-required',
+      field: 'actor',
+      message: 'Every row needs an actor. Give a name, a tool or a role.',
+    });
+  }
+  const before = narrowLog(mission.log, new Set(batches.map(({ wpId }) => wpId)));
+  const latest = latestInstants(before);
+  const rows = batches.flatMap((batch) => {
+    const previous = latest.get(batch.wpId);
+    const start = previous && previous >= now ? addMicroseconds(previous, 1) : now;
+    return stampBatch(mission, batch, start, stamps.nextId);
+  });
+  const text = rows.map(renderRow).join('');
+  return parseEventLog(text)
+    .mapErr(({ badLines: [bad], code, message }): Refusal => ({
+      code: code === 'input-not-text' || code === 'invalid-row' ? 'invalid-request' : code,
+      message: `The request gives a row that no reader would accept. ${bad?.message ?? message}`,
+    }))
+    .andThrough((added) => checkEffective(before, added, mission.log))
+    .map((added) => ({ text, rows: added }));
+}
+
+export function checkWritable({ layout, slug }: Mission): Result<void, Refusal> {
+  if (layout === 'log') return ok();
+  return err({
+    code: 'mission-read-only',
+    message: `${slug} keeps its lanes in the old ${layout} layout. Migrate it with Spec Kitty before writing.`,
+  });
+}
+
+/**
+ * Gives the exact rows for a request, or the reason to refuse it. It touches nothing, so it cannot
+ * tell whether a review pointer resolves; the functions of `worklanes/node` check that too.
+ */
+export function planWrite(
+  mission: Mission,
+  request: WriteRequest,
+  stamps: Stamps,
+): Result<WritePlan, Refusal> {
+  return checkWritable(mission)
+    .andThen(() => validateRequest(request))
+    .andThen((valid) => planBatches(mission, valid))
+    .andThen((batches) => stampBatches(mission, batches, stamps));
+}

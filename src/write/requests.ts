@@ -1,0 +1,71 @@
+import type { TransitionContext } from '../lane/context.js';
+import type { Lane } from '../lane/lane.js';
+import type { ActorDetails, AnnotationDelta } from '../log/rows.js';
+
+/** What every request about one work package has. */
+export interface WPRequest {
+  readonly wpId: string;
+  /** A name, or the parts of an agent. */
+  readonly actor: string | ActorDetails;
+}
+
+/** What may go along with a move. */
+export interface MoveExtras {
+  /** `worktree` by default. */
+  readonly executionMode?: 'worktree' | 'direct_repo' | undefined;
+  /** Stored as given, less the keys that identify a machine or a person. */
+  readonly policyMetadata?: Readonly<Record<string, unknown>> | undefined;
+  /** Written together with the move. */
+  readonly annotation?: AnnotationDelta | undefined;
+}
+
+/**
+ * One move. `workspaceContext` has a default. `subtasksComplete` is ignored: it is computed from
+ * the work package's file and the log. Implementation evidence is never assumed.
+ */
+export interface MoveRequest extends WPRequest, MoveExtras, Omit<TransitionContext, 'actor'> {
+  readonly to: Lane;
+}
+
+/** Gives `planned` to every work package file that has no lane yet. */
+export interface SeedRequest {
+  readonly actor: string | ActorDetails;
+}
+
+/** Claims a work package and starts it. Repeating it as the same actor writes nothing. */
+export interface StartImplementationRequest extends WPRequest, MoveExtras {
+  /** Allows taking work back from review or approval, by force, for this reason. */
+  readonly reworkReason?: string | undefined;
+}
+
+/** Claims the review of a work package. Repeating it as the same actor writes nothing. */
+export interface StartReviewRequest extends WPRequest, MoveExtras {}
+
+/** Records subtasks, a note, an agent binding or an override, and leaves the lane alone. */
+export interface AnnotateRequest extends WPRequest {
+  readonly delta: AnnotationDelta;
+}
+
+/** Marks merged work as done. Work that is done already is passed over. */
+export interface MarkMergedRequest {
+  /** All that are not canceled, by default. */
+  readonly wpIds?: readonly string[] | undefined;
+  /** The mission's own, by default. */
+  readonly targetBranch?: string | undefined;
+}
+
+/** Any operation on a mission's log. */
+export type WriteRequest =
+  | ({ readonly kind: 'move' } & MoveRequest)
+  | ({ readonly kind: 'seed' } & SeedRequest)
+  | ({ readonly kind: 'start-implementation' } & StartImplementationRequest)
+  | ({ readonly kind: 'start-review' } & StartReviewRequest)
+  | ({ readonly kind: 'annotate' } & AnnotateRequest)
+  | ({ readonly kind: 'mark-merged' } & MarkMergedRequest);
+
+/** The time and the ids of a write, which a pure function cannot make. */
+export interface Stamps {
+  readonly now: Date | string;
+  /** Gives a new upper-case ULID, each larger than the last. */
+  readonly nextId: () => string;
+}
