@@ -1,0 +1,23 @@
+/**
+ * Task leases kept in git refs: pure rules, with the probe itself in `worklanes/node`.
+ *
+ * @packageDocumentation
+ */
+export {
+  isLeaseExpired,
+  leaseSchema,
+  parseLease,
+  type Lease,
+  type LeasePhase,
+  type ParsedLease,
+} from './lease.js';
+export { probeJson, type TaskProbe } from './probe.js';
+export { inFlightClassOf, inFlightLoadOf, isBlockedPreflight, isResumeCandidate } from './rules.js';
+export type { InFlightCaps, InFlightClass, InFlightLoad, TaskFacts } from './rules.js';
+export {
+  parseTaskFile,
+  parseTaskStatus,
+  taskStatusSchema,
+  type TaskFile,
+  type TaskStatus,
+} from './task-status.js';

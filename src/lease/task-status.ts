@@ -1,0 +1,42 @@
+import { err, ok, type Result } from 'neverthrow';
+import type * as z from 'zod/mini';
+import { parseMarkdown, type FrontmatterCode } from '../input/frontmatter.js';
+import type { Problem } from '../input/problem.js';
+import { schemaFrom } from '../input/schema.js';
+import { isBlank } from '../lane/guards.js';
+
+/** A task's status, such as `open/ready` or `closed/done`. The set is open: newer tools add to it. */
+export type TaskStatus = string & { readonly __brand: 'TaskStatus' };
+
+/** Reads a status, ignoring case and surrounding space. */
+export function parseTaskStatus(
+  input: unknown,
+): Result<TaskStatus, Problem<'task-status-invalid'>> {
+  return isBlank(input)
+    ? err({ code: 'task-status-invalid', message: 'A task status is text such as "open/ready".' })
+    : ok((input as string).trim().toLowerCase() as TaskStatus);
+}
+
+/** {@link parseTaskStatus} as a zod schema. */
+export const taskStatusSchema: z.ZodMiniType<TaskStatus> = schemaFrom(parseTaskStatus);
+
+/** What the probe needs from a task's file. */
+export interface TaskFile {
+  readonly taskStatus: TaskStatus | null;
+  readonly readinessVerifiedAt: string | null;
+}
+
+/** Reads the frontmatter of a task's file. The status is `status`, else `state`. */
+export function parseTaskFile(markdown: unknown): Result<TaskFile, Problem<FrontmatterCode>> {
+  return parseMarkdown(typeof markdown === 'string' ? markdown.trimStart() : markdown).map(
+    ({ frontmatter }) => {
+      const { status, state, readiness_verified_at: verifiedAt } = frontmatter;
+      return {
+        taskStatus: parseTaskStatus(status)
+          .orElse(() => parseTaskStatus(state))
+          .unwrapOr(null),
+        readinessVerifiedAt: isBlank(verifiedAt) ? null : (verifiedAt as string),
+      };
+    },
+  );
+}

@@ -1,0 +1,89 @@
+import { err, ok, type Result } from 'neverthrow';
+import type { Mapping } from '../input/json.js';
+import type { InputCode } from '../input/limits.js';
+import type { Problem } from '../input/problem.js';
+import { parseYamlMapping, renderYaml } from '../input/yaml.js';
+import { parsePhase, Phase, type PhaseCode } from './phase.js';
+
+/** Why a change's `.openspec.yaml` gives no phase. */
+export type MetadataCode = 'metadata-invalid' | PhaseCode | InputCode;
+
+export const METADATA_FILE = '.openspec.yaml';
+
+export interface PhaseKeys {
+  readonly phase: Phase | null;
+  readonly priorPhase: Phase | null;
+  readonly escalatedAt: string | null;
+}
+
+export const NO_PHASE: PhaseKeys = { phase: null, priorPhase: null, escalatedAt: null };
+
+export function parseMetadata(text: string): Result<Mapping, Problem<MetadataCode>> {
+  return parseYamlMapping(text, { syntax: 'metadata-invalid' });
+}
+
+/** The two escalation keys count only under `needs-human`. */
+export function phaseKeysOf({
+  phase: stored,
+  priorPhase,
+  escalatedAt,
+}: Mapping): Result<PhaseKeys, Problem<MetadataCode>> {
+  if (stored === undefined || stored === null) return ok(NO_PHASE);
+  return parsePhase(stored).map((phase) => {
+    if (phase !== Phase.NeedsHuman) return { ...NO_PHASE, phase };
+    const prior = parsePhase(priorPhase).unwrapOr(null);
+    return {
+      phase,
+      priorPhase: prior === Phase.NeedsHuman ? null : prior,
+      escalatedAt: typeof escalatedAt === 'string' && escalatedAt !== '' ? escalatedAt : null,
+    };
+  });
+}
+
+function setKey(text: string, key: string, value: string | null): string {
+  const lineEnd = text.includes('\r\n') ? '\r\n' : '\n';
+  const entry = value === null ? '' : renderYaml({ [key]: value }).trimEnd();
+  const line = new RegExp(
+    `(?<=^\\uFEFF?)["']?${key}["']?[ \\t]*:.*?((?<![ \\t])[ \\t]+#.*)?(\\r?\\n|$)`,
+    'm',
+  );
+  if (line.test(text)) {
+    return text.replace(line, (_, comment: string | undefined, end: string) => {
+      const kept = entry === '' ? (comment?.trimStart() ?? '') : entry + (comment ?? '');
+      return kept && kept + end;
+    });
+  }
+  return entry === ''
+    ? text
+    : `${text}${text === '' || text.endsWith('\n') ? '' : lineEnd}${entry}${lineEnd}`;
+}
+
+/**
+ * Sets top-level keys, or removes those set to null, by changing only their lines, so that comments
+ * stay. The result is read back, and refused unless it says exactly what it should.
+ */
+export function editMetadata(
+  text: string,
+  changes: Readonly<Record<string, string | null>>,
+): Result<string, Problem<MetadataCode>> {
+  const edited = Object.entries(changes).reduce(
+    (draft, [key, value]) => setKey(draft, key, value),
+    text,
+  );
+  const others = (mapping: Mapping) =>
+    JSON.stringify(Object.entries(mapping).filter(([key]) => !Object.hasOwn(changes, key)));
+  return parseMetadata(text).andThen((before) => {
+    const after = parseMetadata(edited).unwrapOr(null);
+    const isExact =
+      after &&
+      others(after) === others(before) &&
+      Object.entries(changes).every(([key, value]) => (after[key] ?? null) === value);
+    return isExact
+      ? ok(edited)
+      : err({
+          code: 'metadata-invalid',
+          message:
+            'The file cannot be edited safely. Write it as one unindented "key: value" per line.',
+        } as const);
+  });
+}

@@ -1,0 +1,67 @@
+import type { Result } from 'neverthrow';
+import { MARKDOWN_LIMIT, type InputCode } from '../input/limits.js';
+import type { Problem } from '../input/problem.js';
+import { readText } from '../input/text.js';
+
+/** The content of a `needs-human.md`. */
+export interface Question {
+  readonly question: string;
+  readonly context: string | null;
+  readonly answer: string | null;
+  readonly answered: boolean;
+}
+
+const FOOTER = /^---[ \t]*\n\s*answered:[ \t]*(true|false)[ \t]*$/gim;
+
+// A heading inside a user's text would start a section, so it is written behind a backslash.
+const escapeHeadings = (text: string) => text.trim().replace(/^(?=\\*## )/gm, '\\');
+const unescapeHeadings = (text: string) => text.replace(/^\\(?=\\*## )/gm, '');
+
+function splitFooter(file: string): { content: string; after: string; answered: boolean } {
+  const text = file.replaceAll('\r\n', '\n').trim();
+  const footer = [...text.matchAll(FOOTER)].at(-1);
+  if (!footer) return { content: text, after: '', answered: false };
+  const after = text.slice(footer.index + footer[0].length);
+  return {
+    content: text.slice(0, footer.index).trimEnd(),
+    after,
+    answered: footer[1]?.toLowerCase() === 'true',
+  };
+}
+
+function firstLineAndRest(text: string): [string, string] {
+  const end = text.indexOf('\n');
+  return end === -1 ? [text.trim(), ''] : [text.slice(0, end).trim(), text.slice(end + 1)];
+}
+
+/** Reads the text of a `needs-human.md`. Any text within the size limit reads. */
+export function parseQuestion(input: unknown): Result<Question, Problem<InputCode>> {
+  return readText(input, MARKDOWN_LIMIT).map((text) => {
+    const { content, answered } = splitFooter(text);
+    const [title, rest] = firstLineAndRest(content);
+    const sections = `\n${rest}`.split('\n## ').slice(1).map(firstLineAndRest);
+    const section = (name: string) =>
+      unescapeHeadings(
+        sections.findLast(([heading]) => heading.toLowerCase() === name)?.[1].trim() ?? '',
+      ) || null;
+    return {
+      question: title.replace(/^# /, '').trim(),
+      context: section('context'),
+      answer: section('answer'),
+      answered,
+    };
+  });
+}
+
+/** The format has one line for the question, so further lines open the context. */
+export function renderQuestion(question: string, context = ''): string {
+  const [title, rest] = firstLineAndRest(question.trim());
+  const details = [rest, context].map(escapeHeadings).filter(Boolean).join('\n\n');
+  return `# ${title}\n\n${details && `## Context\n\n${details}\n\n`}---\nanswered: false\n`;
+}
+
+/** Adds an answer, and keeps whatever else the file holds. */
+export function withAnswer(file: string, answer: string): string {
+  const { content, after } = splitFooter(file);
+  return `${content || '# Question'}${after}\n\n## Answer\n\n${escapeHeadings(answer)}\n\n---\nanswered: true\n`;
+}

@@ -1,0 +1,22 @@
+import * as z from 'zod/mini';
+import { once } from '../input/schema.js';
+import { parseMetadata } from './metadata.js';
+
+export const DEFAULT_SCHEMA = 'spec-driven';
+
+const schemaFields = once(() =>
+  z.object({
+    artifacts: z.array(z.object({ id: z.string(), generates: z.string() })),
+    apply: z.nullish(z.object({ tracks: z.nullish(z.string()) })),
+  }),
+);
+
+/** The glob of the files that hold a change's checkboxes, from a project's `schema.yaml`. */
+export function trackedGlobOf(schemaYaml: string): string | undefined {
+  const schema = parseMetadata(schemaYaml).unwrapOr(null);
+  if (!z.validate(schemaFields(), schema)) return undefined;
+  const tracks = schema.apply?.tracks;
+  return schema.artifacts.find(({ id, generates }) =>
+    tracks ? generates === tracks : id === 'tasks',
+  )?.generates;
+}

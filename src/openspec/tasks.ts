@@ -1,0 +1,22 @@
+/** The checkboxes of a change. */
+export interface TaskCount {
+  readonly total: number;
+  readonly completed: number;
+}
+
+const TASK_LINE = /^\s*(?:[-*+]|\d{1,9}[.)])\s*\[(\s*)(?:([^\s\]])\s*)?\]([([]?)/;
+
+/** Counts checkboxes as OpenSpec 1.13 does: line by line, in code blocks and comments too. */
+export function countTasks(markdown: string): TaskCount {
+  let [total, completed] = [0, 0];
+  for (const line of markdown.split('\n')) {
+    const box = TASK_LINE.exec(line);
+    if (!box) continue;
+    const [, padding, mark, linkStart] = box;
+    const isLink = linkStart !== '' && (mark !== undefined || padding === '');
+    if (isLink) continue;
+    total++;
+    if (mark === 'x' || mark === 'X') completed++;
+  }
+  return { total, completed };
+}
