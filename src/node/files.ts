@@ -1,0 +1,179 @@
+import { isUtf8 } from 'node:buffer';
+import {
+  lstatSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  type Dirent,
+  type Stats,
+} from 'node:fs';
+import { basename, dirname, join, sep } from 'node:path';
+import { err, ok, type Result } from 'neverthrow';
+import { frontmatterLength } from '../input/frontmatter.js';
+import { MARKDOWN_LIMIT, tooLarge, type Limit } from '../input/limits.js';
+import { inFile, messageOf, type FileCode, type Problem } from '../input/problem.js';
+import { compareText } from '../input/text.js';
+import { fingerprintOf, type Fingerprint } from './fingerprint.js';
+
+export type FileResult<T> = Result<T, Problem<FileCode>>;
+
+/** Where a path really leads. `stats` is undefined when nothing is there. */
+export interface Target {
+  readonly path: string;
+  readonly stats: Stats | undefined;
+}
+
+/** The folders that a reader may not leave. */
+export interface Boundary {
+  /** Real paths. */
+  readonly roots: readonly string[];
+  /** Further roots, which cost something to find. */
+  readonly moreRoots?: () => readonly string[];
+}
+
+const MAY_BE_MISSING = { throwIfNoEntry: false } as const;
+
+export function isWithin(root: string, path: string): boolean {
+  return path === root || path.startsWith(root.endsWith(sep) ? root : root + sep);
+}
+
+export function unreadable(file: string, cause: unknown): Problem<FileCode> {
+  return inFile(file, { code: 'file-unreadable', message: `Cannot be read: ${messageOf(cause)}.` });
+}
+
+export function decode(file: string, bytes: Buffer, length = bytes.length): FileResult<string> {
+  return isUtf8(bytes)
+    ? ok(bytes.toString('utf8', 0, length))
+    : err(
+        inFile(file, {
+          code: 'file-not-utf8',
+          message: 'The file is not UTF-8. Save it as UTF-8.',
+        }),
+      );
+}
+
+/**
+ * Every read of the library goes through here, so no path or link leads outside the boundary and
+ * no file past its limit is loaded. Calls are synchronous: for small files that is several times
+ * faster than the thread pool, and it holds one file handle at a time.
+ */
+export class Files {
+  /** Everything that this reader has looked at. */
+  readonly fingerprints: Fingerprint[] = [];
+  readonly #boundary: Boundary;
+  readonly #folders: Map<string, Target>;
+
+  constructor(boundary: Boundary, folders = new Map<string, Target>()) {
+    this.#boundary = boundary;
+    this.#folders = folders;
+  }
+
+  /** A reader with fingerprints of its own. */
+  fork(): Files {
+    return new Files(this.#boundary, this.#folders);
+  }
+
+  /** `path` must be absolute and normalised. */
+  locate(path: string): FileResult<Target> {
+    const located = this.#attempt(path, () => {
+      const target = this.#follow(path);
+      if (target) return ok(target);
+      const message =
+        'This path, or a symbolic link on it, leads outside the repository. Keep the file inside.';
+      return err(inFile(path, { code: 'path-outside-repository', message }));
+    });
+    if (located.isOk()) this.fingerprints.push(fingerprintOf(path, located.value.stats));
+    else this.distrust(path);
+    return located;
+  }
+
+  isFolder(path: string): boolean {
+    return this.locate(path).unwrapOr(null)?.stats?.isDirectory() === true;
+  }
+
+  /** Records that something this reader gave cannot be reused. */
+  distrust(path: string): void {
+    this.fingerprints.push({ path, stats: null, isReliable: false });
+  }
+
+  /** A folder's entries by name. None when it is missing. */
+  list(path: string): FileResult<Dirent[]> {
+    return this.locate(path).andThen((folder) => {
+      if (!folder.stats?.isDirectory()) return ok([]);
+      this.#folders.set(path, folder);
+      const entries = () => readdirSync(folder.path, { withFileTypes: true });
+      return this.#attempt(path, () => ok(entries().sort((a, b) => compareText(a.name, b.name))));
+    });
+  }
+
+  /** The files at any depth of a folder, as relative paths with `/`. Links to folders are not entered. */
+  walk(path: string): FileResult<string[]> {
+    const found: string[] = [];
+    return this.list(path).andThen((entries) => {
+      for (const entry of entries) {
+        if (!entry.isDirectory()) {
+          found.push(entry.name);
+          continue;
+        }
+        const below = this.walk(join(path, entry.name));
+        if (below.isErr()) return below;
+        for (const file of below.value) found.push(`${entry.name}/${file}`);
+      }
+      return ok(found);
+    });
+  }
+
+  /** Null when the file is missing. */
+  bytes(path: string, limit: Limit): FileResult<Buffer | null> {
+    return this.locate(path).andThen(({ path: real, stats }): FileResult<Buffer | null> => {
+      if (!stats) return ok(null);
+      if (!stats.isFile()) return err(unreadable(path, 'it is not a regular file'));
+      if (stats.size > limit.bytes) return err(inFile(path, tooLarge(limit)));
+      return this.#attempt(path, () => ok(readFileSync(real)));
+    });
+  }
+
+  text(path: string, limit: Limit): FileResult<string | null> {
+    return this.bytes(path, limit).andThen((bytes) => (bytes ? decode(path, bytes) : ok(null)));
+  }
+
+  /** A Markdown file up to the end of its frontmatter. Decoding the body would cost more than parsing. */
+  head(path: string): FileResult<string | null> {
+    return this.bytes(path, MARKDOWN_LIMIT).andThen((bytes) =>
+      bytes ? decode(path, bytes, frontmatterLength(bytes.toString('latin1'))) : ok(null),
+    );
+  }
+
+  #attempt<T>(path: string, read: () => FileResult<T>): FileResult<T> {
+    try {
+      return read();
+    } catch (error) {
+      this.distrust(path);
+      return err(unreadable(path, error));
+    }
+  }
+
+  #isInside(path: string): boolean {
+    const holds = (root: string) => isWithin(root, path);
+    return this.#boundary.roots.some(holds) || this.#boundary.moreRoots?.().some(holds) === true;
+  }
+
+  /** Walks down from a root, one step at a time. Undefined when that leaves the boundary. */
+  #follow(path: string): Target | undefined {
+    const parentPath = dirname(path);
+    let parent = this.#folders.get(parentPath);
+    if (!parent) {
+      if (!this.#isInside(path)) return undefined;
+      const isRoot = parentPath === path || !this.#isInside(parentPath);
+      if (isRoot) return { path, stats: lstatSync(path, MAY_BE_MISSING) };
+      parent = this.#follow(parentPath);
+      if (!parent) return undefined;
+      if (parent.stats) this.#folders.set(parentPath, parent);
+    }
+    const step = parent.path === parentPath ? path : join(parent.path, basename(path));
+    const stats = parent.stats?.isDirectory() ? lstatSync(step, MAY_BE_MISSING) : undefined;
+    if (!stats?.isSymbolicLink()) return { path: step, stats };
+    const real = realpathSync.native(step);
+    return this.#isInside(real) ? { path: real, stats: lstatSync(real) } : undefined;
+  }
+}

@@ -1,0 +1,45 @@
+/**
+ * Files, git and the lock. Each function gathers facts, asks the pure code, and returns a `ResultAsync`.
+ *
+ * @packageDocumentation
+ */
+export { readMission, type ReadError } from './mission/read-mission.js';
+export { readProject, type Project, type ReadProjectOptions } from './mission/read-project.js';
+
+export {
+  annotateWorkPackage,
+  markMerged,
+  moveWorkPackage,
+  seedMission,
+  startImplementation,
+  startReview,
+  type WriteError,
+} from './write/operations.js';
+export type { TransactionError, WriteOptions, Written } from './write/transaction.js';
+
+export { listReviewCycles, readFeedback, type Feedback } from './review/cycles.js';
+export { rejectReview, type Rejected } from './review/reject.js';
+export { resolveReviewReference, type ResolvedReference } from './review/resolve.js';
+export {
+  createRetrospective,
+  readRetrospective,
+  type CreateRetrospectiveOptions,
+} from './retrospective.js';
+
+export { loadProfiles, type ProfileFolders } from './profiles.js';
+
+export { readOpenSpecBoard, type OpenSpecBoard } from './openspec/read-board.js';
+export {
+  advanceChange,
+  answerChange,
+  escalateChange,
+  type PhaseWriteError,
+} from './openspec/write-phase.js';
+
+export {
+  listInFlight,
+  probeTask,
+  type InFlight,
+  type ProbeError,
+  type ProbeOptions,
+} from './probe.js';

@@ -1,0 +1,130 @@
+import { join, relative, sep } from 'node:path';
+import { err, ok, okAsync, type Result, type ResultAsync } from 'neverthrow';
+import { LOG_LIMIT } from '../../input/limits.js';
+import { inFile, type FileCode, type Problem } from '../../input/problem.js';
+import type { MissionIdentity } from '../../mission/identity.js';
+import { LOG_FILE, META_FILE } from '../../mission/mission.js';
+import { unreadable, type FileResult, type Files } from '../files.js';
+import { listRefs, readObjects, type GitError, type GitObject } from '../git.js';
+import type { Site } from '../site.js';
+import { MISSIONS_FOLDER, type MissionPlace } from './locate.js';
+
+/** Where a mission's live log is. Logs are never combined. */
+export type LogHome =
+  /** In the mission's own folder. */
+  | { readonly kind: 'checkout'; readonly directory: string }
+  /** In the coordination worktree. */
+  | { readonly kind: 'worktree'; readonly directory: string; readonly worktree: string }
+  /** On the coordination branch, which has no worktree; or nowhere, if that is gone too. */
+  | { readonly kind: 'branch'; readonly branch: string; readonly paths: readonly string[] };
+
+export interface LiveLog {
+  readonly file: string;
+  /** Null when there is no log. */
+  readonly bytes: Buffer | null;
+  /** Whether this log decides even when it is missing, because the mission is coordinated. */
+  readonly isCoordinated: boolean;
+  readonly diagnostics: readonly Problem<'coordination-branch-deleted'>[];
+}
+
+/** Where a coordination branch may keep the mission, from the top of its tree. */
+function pathsOnBranch(
+  { mainRoot, repository }: Site,
+  { folder, slug, coordination }: MissionIdentity,
+): string[] {
+  const prefixes = new Set([relative(repository?.mainCheckout ?? mainRoot, mainRoot), '']);
+  const names = new Set([coordination?.folder ?? folder, folder, slug]);
+  return [...prefixes].flatMap((prefix) =>
+    [...names].map((name) => join(prefix, MISSIONS_FOLDER, name).replaceAll(sep, '/')),
+  );
+}
+
+export function defaultWorktree({ mainRoot }: Site, coordinationFolder: string): string {
+  return join(mainRoot, '.worktrees', `${coordinationFolder}-coord`);
+}
+
+/** Looks at every file that git keeps the branch in, so that a poll notices when it moves. */
+function findCheckedOut(site: Site, files: Files, branch: string): string | undefined {
+  if (!site.repository) return undefined;
+  const { gitDirectory } = site.repository;
+  const stores = ['packed-refs', 'reftable/tables.list', 'worktrees', `refs/heads/${branch}`];
+  for (const store of stores) files.locate(join(gitDirectory, store));
+  for (const { headFile } of site.worktrees()) files.locate(headFile);
+  return site.worktrees().find((worktree) => worktree.branch === branch)?.path;
+}
+
+export function findLogHome(
+  { site, directory }: MissionPlace,
+  identity: MissionIdentity,
+  files: Files,
+): FileResult<LogHome> {
+  if (!identity.coordination) return ok({ kind: 'checkout', directory });
+  const { branch, folder } = identity.coordination;
+  const paths = pathsOnBranch(site, identity);
+  const usual = defaultWorktree(site, folder);
+  return files.list(usual).andThen((entries): FileResult<LogHome> => {
+    const worktree = entries.length > 0 ? usual : findCheckedOut(site, files, branch);
+    if (worktree === undefined) return ok({ kind: 'branch', branch, paths });
+    for (const path of paths) {
+      const candidate = files.locate(join(worktree, path));
+      if (candidate.isErr()) return err(candidate.error);
+      if (candidate.value.stats)
+        return ok({ kind: 'worktree', directory: join(worktree, path), worktree });
+    }
+    return ok({ kind: 'checkout', directory });
+  });
+}
+
+/** The coordination branches that exist, with the files that missions may keep on them. */
+export interface Branches {
+  readonly tips: ReadonlyMap<string, string | null>;
+  readonly objects: ReadonlyMap<string, GitObject>;
+}
+
+/** Takes at most three git processes, however many missions there are. */
+export function readBranches(
+  { repository }: Site,
+  homes: readonly LogHome[],
+): ResultAsync<Branches, GitError> {
+  const onBranch = homes.filter((home) => home.kind === 'branch');
+  if (!repository || onBranch.length === 0) return okAsync({ tips: new Map(), objects: new Map() });
+  return listRefs(repository.checkout, ['refs/heads/']).andThen((tips) => {
+    const names = onBranch.flatMap(({ branch, paths }) => {
+      const tip = tips.get(`refs/heads/${branch}`);
+      return tip ? paths.flatMap((path) => [`${tip}:${path}`, `${tip}:${path}/${LOG_FILE}`]) : [];
+    });
+    return readObjects(repository.checkout, names, LOG_LIMIT).map((objects) => ({ tips, objects }));
+  });
+}
+
+export function readLiveLog(
+  directory: string,
+  home: LogHome,
+  branches: Branches | null,
+  files: Files,
+): Result<LiveLog, Problem<FileCode>> {
+  const fromFolder = (folder: string, diagnostics: LiveLog['diagnostics'] = []) => {
+    const file = join(folder, LOG_FILE);
+    return files
+      .bytes(file, LOG_LIMIT)
+      .map((bytes) => ({ file, bytes, isCoordinated: home.kind === 'worktree', diagnostics }));
+  };
+  if (home.kind !== 'branch') return fromFolder(home.directory);
+  const tip = branches?.tips.get(`refs/heads/${home.branch}`);
+  if (!branches || tip === undefined) {
+    const message = `The coordination branch ${home.branch} and its worktree are gone, so this folder's log is used. If the mission is still running, create the branch from its remote.`;
+    return fromFolder(directory, [
+      inFile(join(directory, META_FILE), { code: 'coordination-branch-deleted', message }),
+    ]);
+  }
+  if (tip === null) return err(unreadable(home.branch, 'git finds the coordination branch broken'));
+  const path = home.paths.find(
+    (candidate) => branches.objects.get(`${tip}:${candidate}`) === 'tree',
+  );
+  if (path === undefined) return fromFolder(directory);
+  const file = `${home.branch}:${path}/${LOG_FILE}`;
+  const object = branches.objects.get(`${tip}:${path}/${LOG_FILE}`) ?? null;
+  if (object === 'tree') return err(unreadable(file, 'it is not a regular file'));
+  if (object && !Buffer.isBuffer(object)) return err(inFile(file, object));
+  return ok({ file, bytes: object, isCoordinated: true, diagnostics: [] });
+}

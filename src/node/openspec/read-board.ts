@@ -1,0 +1,171 @@
+import { join } from 'node:path';
+import { err, ok, Result, safeTry, type ResultAsync } from 'neverthrow';
+import type { Mapping } from '../../input/json.js';
+import { DATA_LIMIT, MARKDOWN_LIMIT } from '../../input/limits.js';
+import { inFile, type FileCode, type Problem } from '../../input/problem.js';
+import { toChange, type Change } from '../../openspec/change.js';
+import {
+  METADATA_FILE,
+  NO_PHASE,
+  parseMetadata,
+  phaseKeysOf,
+  type MetadataCode,
+} from '../../openspec/metadata.js';
+import { Phase } from '../../openspec/phase.js';
+import { parseQuestion } from '../../openspec/question.js';
+import { DEFAULT_SCHEMA, trackedGlobOf } from '../../openspec/schema.js';
+import { countTasks, type TaskCount } from '../../openspec/tasks.js';
+import type { FileResult, Files } from '../files.js';
+import { mapInSlices } from '../pacing.js';
+import { folderNotFound, openSite } from '../site.js';
+
+/** The changes of an OpenSpec project. */
+export interface OpenSpecBoard {
+  /** The active ones, then the archived ones, each by folder name. */
+  readonly changes: readonly Change[];
+  /** What is wrong in the project's configuration. Each change has diagnostics of its own. */
+  readonly diagnostics: Change['diagnostics'];
+}
+
+export const QUESTION_FILE = 'needs-human.md';
+export const ARCHIVE_FOLDER = 'archive';
+
+const TASKS_FILE = 'tasks.md';
+const NO_TASKS: TaskCount = { total: 0, completed: 0 };
+
+type Diagnostic = Change['diagnostics'][number];
+type Tracks = (path: string) => boolean;
+
+interface Project {
+  readonly root: string;
+  readonly files: Files;
+  readonly defaultSchema: string;
+  /** Only the schemas that track something other than `tasks.md`. */
+  readonly schemas: ReadonlyMap<unknown, Tracks>;
+}
+
+export const changesFolder = (root: string) => join(root, 'openspec', 'changes');
+
+function readYaml(
+  files: Files,
+  file: string,
+): Result<Mapping | null, Problem<MetadataCode | FileCode>> {
+  return files
+    .text(file, DATA_LIMIT)
+    .andThen((text) =>
+      text === null ? ok(null) : parseMetadata(text).mapErr((problem) => inFile(file, problem)),
+    );
+}
+
+export function readDefaultSchema(
+  root: string,
+  files: Files,
+): Result<string, Problem<MetadataCode | FileCode>> {
+  const read = (name: string) => readYaml(files, join(root, 'openspec', name));
+  return read('config.yaml')
+    .andThen((config) => (config ? ok(config) : read('config.yml')))
+    .map((config) => (typeof config?.schema === 'string' ? config.schema : DEFAULT_SCHEMA));
+}
+
+async function readSchemas(root: string, files: Files): Promise<Map<unknown, Tracks>> {
+  const folder = join(root, 'openspec', 'schemas');
+  const schemas = new Map<unknown, Tracks>();
+  for (const { name } of files.list(folder).unwrapOr([])) {
+    const glob = trackedGlobOf(
+      files.text(join(folder, name, 'schema.yaml'), DATA_LIMIT).unwrapOr(null) ?? '',
+    );
+    if (!glob || glob === TASKS_FILE) continue;
+    const { default: picomatch } = await import('picomatch');
+    Result.fromThrowable(() => schemas.set(name, picomatch(glob)))();
+  }
+  return schemas;
+}
+
+function readTasks(
+  files: Files,
+  directory: string,
+  tracks: Tracks | undefined,
+): FileResult<TaskCount> {
+  return (
+    tracks
+      ? files.walk(directory).map((paths) => paths.filter((path) => tracks(path)))
+      : (ok([]) as FileResult<string[]>)
+  )
+    .andThen((paths) =>
+      Result.combine(
+        (paths.length > 0 ? paths : [TASKS_FILE]).map((path) =>
+          files.text(join(directory, path), MARKDOWN_LIMIT),
+        ),
+      ),
+    )
+    .map((texts) => countTasks(texts.join('\n')));
+}
+
+function readChange(
+  { root, files, ...project }: Project,
+  folder: string,
+  archived: boolean,
+): Change {
+  const directory = join(changesFolder(root), archived ? ARCHIVE_FOLDER : '', folder);
+  const diagnostics: Diagnostic[] = [];
+  const orReport = <T, Fallback>(result: Result<T, Diagnostic>, fallback: Fallback): T | Fallback =>
+    result.orTee((problem) => diagnostics.push(problem)).unwrapOr(fallback);
+
+  const metadataFile = join(directory, METADATA_FILE);
+  const metadata = orReport<Mapping | null, Mapping>(readYaml(files, metadataFile), {});
+  const keys = orReport(
+    phaseKeysOf(metadata ?? {}).mapErr((problem) => inFile(metadataFile, problem)),
+    NO_PHASE,
+  );
+  const tracks = project.schemas.get(metadata ? metadata.schema : project.defaultSchema);
+  const tasksIn = (path: string) => orReport(readTasks(files, path, tracks), NO_TASKS);
+  const worktree = join(root, '.worktrees', folder);
+  const questionText =
+    keys.phase === Phase.NeedsHuman
+      ? orReport(files.text(join(directory, QUESTION_FILE), MARKDOWN_LIMIT), null)
+      : null;
+  return toChange(folder, {
+    ...keys,
+    directory,
+    archived,
+    tasks: tasksIn(directory),
+    worktreeTasks:
+      !archived && files.isFolder(worktree) ? tasksIn(join(changesFolder(worktree), folder)) : null,
+    question: parseQuestion(questionText).unwrapOr(null),
+    diagnostics,
+  });
+}
+
+/** Reads the active and archived changes under `<root>/openspec`. One bad change never hides the others. */
+export function readOpenSpecBoard(
+  root: string,
+): ResultAsync<OpenSpecBoard, Problem<'folder-not-found' | FileCode>> {
+  return safeTry<OpenSpecBoard, Problem<'folder-not-found' | FileCode>>(async function* () {
+    const site = yield* openSite(root);
+    const files = site.newFiles();
+    const { stats } = yield* files.locate(join(site.root, 'openspec'));
+    if (!stats?.isDirectory()) return err(folderNotFound(join(site.root, 'openspec')));
+    const foldersIn = (path: string) =>
+      files
+        .list(path)
+        .map((entries) => entries.filter((entry) => !entry.isFile()).map(({ name }) => name));
+    const active = (yield* foldersIn(changesFolder(site.root))).filter(
+      (name) => name !== ARCHIVE_FOLDER,
+    );
+    const archived = yield* foldersIn(join(changesFolder(site.root), ARCHIVE_FOLDER));
+    const defaultSchema = readDefaultSchema(site.root, files);
+    const project = {
+      root: site.root,
+      files,
+      defaultSchema: defaultSchema.unwrapOr(DEFAULT_SCHEMA),
+      schemas: await readSchemas(site.root, files),
+    };
+    return ok({
+      changes: [
+        ...(await mapInSlices(active, (folder) => readChange(project, folder, false))),
+        ...(await mapInSlices(archived, (folder) => readChange(project, folder, true))),
+      ],
+      diagnostics: defaultSchema.isErr() ? [defaultSchema.error] : [],
+    });
+  });
+}

@@ -1,0 +1,189 @@
+import { join } from 'node:path';
+import { err, errAsync, ok, okAsync, safeTry, type Result, type ResultAsync } from 'neverthrow';
+import { isMapping } from '../input/json.js';
+import { DATA_LIMIT } from '../input/limits.js';
+import { inFile, type FileCode, type Problem } from '../input/problem.js';
+import { isSafeSegment, unsafeSegment } from '../input/text.js';
+import { isLeaseExpired, parseLease, type ParsedLease } from '../lease/lease.js';
+import type { TaskProbe } from '../lease/probe.js';
+import {
+  inFlightClassOf,
+  inFlightLoadOf,
+  isBlockedPreflight,
+  isResumeCandidate,
+} from '../lease/rules.js';
+import type { InFlightCaps, InFlightClass, InFlightLoad } from '../lease/rules.js';
+import { parseTaskFile, type TaskFile } from '../lease/task-status.js';
+import { decode, type Files } from './files.js';
+import { linesOf, listRefs, query, readObjects, type GitError, type GitObject } from './git.js';
+import { mapInSlices } from './pacing.js';
+import { openSite, repositoryOf, type Site } from './site.js';
+
+/** What only the caller can know. */
+export interface ProbeOptions {
+  /** The number of each open pull request, by its head branch. The probe never uses the network. */
+  readonly openPullRequests: ReadonlyMap<string, number> | Readonly<Record<string, number>>;
+}
+
+/** The tasks that have both a worktree and a branch. */
+export interface InFlight extends InFlightLoad {
+  readonly tasks: readonly (TaskProbe & { readonly class: InFlightClass })[];
+}
+
+/** Why nothing can be said of a task. */
+export type ProbeError =
+  | GitError
+  | Problem<
+      'folder-not-found' | 'not-a-git-repository' | 'unsafe-segment' | 'invalid-request' | FileCode
+    >;
+
+type Diagnostic = TaskProbe['diagnostics'][number];
+
+const MAIN_REF = 'refs/heads/main';
+const NO_FILE: TaskFile = { taskStatus: null, readinessVerifiedAt: null };
+
+const leaseRef = (basename: string) => `refs/sdlc/tasks/${basename}`;
+const branchRef = (basename: string) => `refs/heads/task/${basename}`;
+const worktreesOf = ({ mainRoot }: Site) => join(mainRoot, '.sdlc', 'worktrees');
+
+interface Surroundings {
+  readonly site: Site;
+  readonly files: Files;
+  readonly refs: ReadonlyMap<string, string | null>;
+  readonly leases: ReadonlyMap<string, GitObject>;
+  readonly mainSubject: string | undefined;
+  readonly pullRequests: ReadonlyMap<string, number>;
+}
+
+function readLease(
+  { refs, leases }: Surroundings,
+  basename: string,
+): Result<ParsedLease | null, Diagnostic> {
+  const ref = leaseRef(basename);
+  if (!refs.has(ref)) return ok(null);
+  const object = leases.get(`${refs.get(ref) ?? ''}:lease.json`);
+  if (Buffer.isBuffer(object))
+    return decode(ref, object)
+      .andThen(parseLease)
+      .mapErr((problem) => inFile(ref, problem));
+  const unreadable = {
+    code: 'lease-unreadable',
+    message: 'The ref holds no readable lease.json. Fetch it again.',
+  } as const;
+  return err(inFile(ref, object && object !== 'tree' ? object : unreadable));
+}
+
+function probe(surroundings: Surroundings, basename: string): TaskProbe {
+  const { site, files, refs, mainSubject, pullRequests } = surroundings;
+  const file = join(site.mainRoot, 'docs', 'planning', 'tasks', `${basename}.md`);
+  const task = files
+    .head(file)
+    .andThen((text) =>
+      text === null ? ok(NO_FILE) : parseTaskFile(text).mapErr((problem) => inFile(file, problem)),
+    );
+  const parsed = readLease(surroundings, basename);
+  const { lease = null, warnings = [] } = parsed.unwrapOr(null) ?? {};
+  const errors = [parsed, task].flatMap((result): Diagnostic[] =>
+    result.isErr() ? [result.error] : [],
+  );
+  const facts = {
+    ...task.unwrapOr(NO_FILE),
+    // A link that may not be followed still shows that someone made the worktree.
+    worktreeExists: files.locate(join(worktreesOf(site), basename)).match(
+      ({ stats }) => stats?.isDirectory() === true,
+      () => true,
+    ),
+    branchExists: refs.has(branchRef(basename)),
+    openPrNumber: pullRequests.get(`task/${basename}`) ?? null,
+    mainHeadIsVerifyStamp: mainSubject === `docs(tasks): verify ${basename} implementation-ready`,
+    leasePhase: lease?.phase ?? null,
+    isUncertain: errors.some(({ code }) => code !== 'frontmatter-missing'),
+  };
+  return {
+    basename,
+    ...facts,
+    leasePresent: lease !== null,
+    leasePrNumber: lease?.prNumber ?? null,
+    leaseExpired: lease !== null && isLeaseExpired(lease, new Date()),
+    lease,
+    resumeCandidate: isResumeCandidate(facts),
+    blockedPreflight: isBlockedPreflight(facts),
+    diagnostics: [...errors, ...warnings.map((warning) => inFile(leaseRef(basename), warning))],
+  };
+}
+
+function pullRequestsOf(
+  options: ProbeOptions | undefined,
+): Result<ReadonlyMap<string, number>, ProbeError> {
+  const given: unknown = options?.openPullRequests;
+  if (given instanceof Map) return ok(given);
+  if (isMapping(given)) return ok(new Map(Object.entries(given) as [string, number][]));
+  return err({
+    code: 'invalid-request',
+    field: 'openPullRequests',
+    message: 'Pass the open pull requests as a map from branch to number, or {} for none.',
+  });
+}
+
+/** Probes one task, or with no `only` every task that has a worktree, with at most four git processes. */
+function probeTasks(
+  root: string,
+  options: ProbeOptions,
+  only?: string,
+): ResultAsync<TaskProbe[], ProbeError> {
+  return safeTry<TaskProbe[], ProbeError>(async function* () {
+    const pullRequests = yield* pullRequestsOf(options);
+    const site = yield* openSite(root);
+    const { checkout } = yield* repositoryOf(site);
+    const files = site.newFiles();
+    const basenames =
+      only === undefined ? (yield* files.list(worktreesOf(site))).map(({ name }) => name) : [only];
+    const refs = yield* listRefs(checkout, [MAIN_REF, leaseRef(only ?? ''), branchRef(only ?? '')]);
+    const commits = basenames.flatMap((basename) => refs.get(leaseRef(basename)) ?? []);
+    const leases = yield* readObjects(
+      checkout,
+      commits.map((commit) => `${commit}:lease.json`),
+      DATA_LIMIT,
+    );
+    const tip = refs.get(MAIN_REF);
+    const [mainSubject] = yield* tip
+      ? query(checkout, ['rev-list', '-1', '--format=%s', tip]).map((output) =>
+          linesOf(output).slice(1),
+        )
+      : okAsync([]);
+    return ok(
+      await mapInSlices(basenames, (basename) =>
+        probe({ site, files, refs, leases, mainSubject, pullRequests }, basename),
+      ),
+    );
+  });
+}
+
+/** Says whether a task should be resumed, left alone or started. It reads only local files and refs. */
+export function probeTask(
+  root: string,
+  basename: string,
+  options: ProbeOptions,
+): ResultAsync<TaskProbe, ProbeError> {
+  if (!isSafeSegment(basename)) return errAsync(unsafeSegment(basename));
+  return probeTasks(root, options, basename).map(([task]) => task as TaskProbe);
+}
+
+/** Lists and classifies the tasks in flight. The number of git processes does not grow with theirs. */
+export function listInFlight(
+  root: string,
+  options: ProbeOptions & { readonly caps?: InFlightCaps | undefined },
+): ResultAsync<InFlight, ProbeError> {
+  return probeTasks(root, options).map((probes) => {
+    const tasks = probes
+      .filter((task) => task.worktreeExists && task.branchExists)
+      .map((task) => ({ ...task, class: inFlightClassOf(task) }));
+    return {
+      tasks,
+      ...inFlightLoadOf(
+        tasks.map((task) => task.class),
+        options.caps,
+      ),
+    };
+  });
+}

@@ -1,0 +1,69 @@
+import { join, relative, sep } from 'node:path';
+import { ok, Result, type ResultAsync } from 'neverthrow';
+import { isSafeSegment } from '../../input/text.js';
+import type { ReviewResult } from '../../lane/context.js';
+import { workPackageOf, wpSlugOf } from '../../mission/mission.js';
+import type { ReviewCycle } from '../../review/cycle.js';
+import { referencedArtifacts } from '../../review/log-pointers.js';
+import type { ReviewPointer } from '../../review/pointer.js';
+import { planRejection, type RejectionError, type RejectRequest } from '../../write/rejection.js';
+import type { FileResult } from '../files.js';
+import { findRepository } from '../repository.js';
+import type { LoadedMission } from '../mission/read-mission.js';
+import {
+  transact,
+  type TransactionError,
+  type WriteOptions,
+  type Written,
+} from '../write/transaction.js';
+
+/** What a rejection wrote. */
+export interface Rejected extends Written {
+  readonly cycle: ReviewCycle;
+  readonly pointer: ReviewPointer;
+  readonly reviewResult: ReviewResult;
+}
+
+/** A coordinated mission keeps review files in two places, and a number must be free in both. */
+function existingFiles(
+  { directory, home, files, mission }: LoadedMission,
+  wpId: string,
+): FileResult<string[]> {
+  const wp = workPackageOf(mission, wpId);
+  const slug = wp && wpSlugOf(wp);
+  if (!isSafeSegment(slug)) return ok([]);
+  const folders = home.kind === 'worktree' ? [directory, home.directory] : [directory];
+  return Result.combine(folders.map((folder) => files.list(join(folder, 'tasks', slug)))).map(
+    (lists) => lists.flat().map(({ name }) => name),
+  );
+}
+
+/**
+ * Sends a work package back to `planned` with feedback. Under one hold of the lock it writes the
+ * review file and reads it back, and only then records the move and releases the claim.
+ */
+export function rejectReview(
+  directory: string,
+  request: RejectRequest & WriteOptions,
+): ResultAsync<Rejected, RejectionError | TransactionError> {
+  const given = { ...request };
+  return transact(directory, given, (loaded, stamps) => {
+    const checkout = findRepository(loaded.directory)?.checkout ?? loaded.site.mainRoot;
+    const missionPath = relative(checkout, loaded.directory).replaceAll(sep, '/') || '.';
+    return existingFiles(loaded, given.wpId)
+      .andThen((names) =>
+        planRejection(loaded.mission, given, { ...stamps, existingFiles: names, missionPath }),
+      )
+      .map((plan) => ({
+        ...plan,
+        subject: `reject ${plan.cycle.wpId} in review cycle ${plan.cycle.cycleNumber}`,
+        newFiles: [plan.artifact],
+        referencedFiles: referencedArtifacts(loaded.mission.log),
+      }));
+  }).map(({ written, change: { cycle, pointer, reviewResult } }) => ({
+    ...written,
+    cycle,
+    pointer,
+    reviewResult,
+  }));
+}

@@ -1,0 +1,71 @@
+import { realpathSync, statSync } from 'node:fs';
+import { join, relative, resolve } from 'node:path';
+import { err, fromThrowable, ok, type Result } from 'neverthrow';
+import { inFile, messageOf, type Problem } from '../input/problem.js';
+import { once } from '../input/schema.js';
+import { Files } from './files.js';
+import { findRepository, linkedWorktrees, type Repository, type Worktree } from './repository.js';
+
+/** A project's folder, and the repository around it if there is one. */
+export interface Site {
+  readonly root: string;
+  /** The same folder in the main checkout. It differs from `root` in a linked worktree. */
+  readonly mainRoot: string;
+  readonly repository: Repository | null;
+  readonly worktrees: () => readonly Worktree[];
+  /** A reader that has seen nothing yet, and cannot leave the repository. */
+  readonly newFiles: () => Files;
+}
+
+export function folderNotFound(
+  path: unknown,
+  cause = 'no such folder',
+): Problem<'folder-not-found'> {
+  return inFile(String(path), {
+    code: 'folder-not-found',
+    message: `Cannot open it (${cause}). Check the path.`,
+  });
+}
+
+export function realFolder(path: string): Result<string, Problem<'folder-not-found'>> {
+  const find = () => {
+    const real = realpathSync.native(resolve(path));
+    return statSync(real).isDirectory()
+      ? ok(real)
+      : err(folderNotFound(path, 'it is not a folder'));
+  };
+  return fromThrowable(find, (error) => folderNotFound(path, messageOf(error)))().andThen(
+    (found) => found,
+  );
+}
+
+export function openSite(path: string): Result<Site, Problem<'folder-not-found'>> {
+  return realFolder(path).map((root) => {
+    const repository = findRepository(root);
+    const worktrees = once(() => (repository ? linkedWorktrees(repository) : []));
+    const boundary = {
+      roots: repository
+        ? [repository.checkout, repository.mainCheckout, repository.gitDirectory]
+        : [root],
+      moreRoots: () => worktrees().map((worktree) => worktree.path),
+    };
+    const mainRoot = repository
+      ? join(repository.mainCheckout, relative(repository.checkout, root))
+      : root;
+    return { root, mainRoot, repository, worktrees, newFiles: () => new Files(boundary) };
+  });
+}
+
+export function repositoryOf({
+  repository,
+  root,
+}: Site): Result<Repository, Problem<'not-a-git-repository'>> {
+  return repository
+    ? ok(repository)
+    : err(
+        inFile(root, {
+          code: 'not-a-git-repository',
+          message: 'This is not in a git repository. Run "git init", or check the path.',
+        }),
+      );
+}

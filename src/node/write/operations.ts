@@ -1,0 +1,114 @@
+import { err, ok, Result, type ResultAsync } from 'neverthrow';
+import { listSome, type Problem } from '../../input/problem.js';
+import type { EventLog } from '../../log/rows.js';
+import { pointersIn, referencedArtifacts } from '../../review/log-pointers.js';
+import { planWrite } from '../../write/plan.js';
+import type {
+  AnnotateRequest,
+  MarkMergedRequest,
+  MoveRequest,
+  SeedRequest,
+} from '../../write/requests.js';
+import type {
+  StartImplementationRequest,
+  StartReviewRequest,
+  WriteRequest,
+} from '../../write/requests.js';
+import type { Refusal } from '../../write/step.js';
+import type { LoadedMission } from '../mission/read-mission.js';
+import { resolvePointer } from '../review/resolve.js';
+import { transact, type TransactionError, type WriteOptions, type Written } from './transaction.js';
+
+/** Why a write did not happen. The log's bytes are as they were. */
+export type WriteError = Refusal | TransactionError | Problem<'pointer-unresolved'>;
+
+function checkPointers(
+  { site, files }: LoadedMission,
+  rows: EventLog,
+): Result<unknown, WriteError> {
+  return Result.combine(
+    pointersIn(rows).map((pointer) =>
+      resolvePointer(site, files, pointer).match(
+        () => ok(),
+        ({ message }) =>
+          err({
+            code: 'pointer-unresolved',
+            message: `${pointer} leads to no valid review. ${message}`,
+          } as const),
+      ),
+    ),
+  );
+}
+
+function describe({ transitions, annotations }: EventLog): string {
+  const targets = new Map(transitions.map(({ wpId, to }) => [wpId, to]));
+  return targets.size > 0
+    ? `move ${listSome([...targets].map(([wpId, to]) => `${wpId} to ${to}`))}`
+    : `annotate ${listSome(annotations.map(({ wpId }) => wpId))}`;
+}
+
+function write(
+  directory: string,
+  request: WriteRequest & WriteOptions,
+): ResultAsync<Written, WriteError> {
+  return transact(directory, request, (loaded, stamps) =>
+    planWrite(loaded.mission, request, stamps)
+      .andThrough(({ rows }) => checkPointers(loaded, rows))
+      .map((plan) => ({
+        ...plan,
+        subject: describe(plan.rows),
+        referencedFiles: [loaded.mission.log, plan.rows].flatMap(referencedArtifacts),
+      })),
+  ).map(({ written }) => written);
+}
+
+/**
+ * Moves a work package from its current lane, under the lock that the Spec Kitty CLI uses. A claim
+ * is refused until the dependencies are merge-ready.
+ */
+export function moveWorkPackage(
+  directory: string,
+  request: MoveRequest & WriteOptions,
+): ResultAsync<Written, WriteError> {
+  return write(directory, { ...request, kind: 'move' });
+}
+
+/** Gives `planned` to every work package file that has no lane yet, in one write. */
+export function seedMission(
+  directory: string,
+  request: SeedRequest & WriteOptions,
+): ResultAsync<Written, WriteError> {
+  return write(directory, { ...request, kind: 'seed' });
+}
+
+/** Claims a work package and starts it, in one write. Of several callers, exactly one wins. */
+export function startImplementation(
+  directory: string,
+  request: StartImplementationRequest & WriteOptions,
+): ResultAsync<Written, WriteError> {
+  return write(directory, { ...request, kind: 'start-implementation' });
+}
+
+/** Claims the review of a work package. Of several callers, exactly one wins. */
+export function startReview(
+  directory: string,
+  request: StartReviewRequest & WriteOptions,
+): ResultAsync<Written, WriteError> {
+  return write(directory, { ...request, kind: 'start-review' });
+}
+
+/** Records subtasks, a note, an agent binding or an override. */
+export function annotateWorkPackage(
+  directory: string,
+  request: AnnotateRequest & WriteOptions,
+): ResultAsync<Written, WriteError> {
+  return write(directory, { ...request, kind: 'annotate' });
+}
+
+/** Marks merged work as done, in one write. Merging the code is your job. */
+export function markMerged(
+  directory: string,
+  request?: MarkMergedRequest & WriteOptions,
+): ResultAsync<Written, WriteError> {
+  return write(directory, { ...request, kind: 'mark-merged' });
+}
