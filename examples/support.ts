@@ -1,0 +1,66 @@
+import { execFileSync } from 'node:child_process';
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join, resolve } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import type { Result } from 'neverthrow';
+import type { Problem } from 'worklanes';
+
+export const SAMPLE = fileURLToPath(new URL('sample', import.meta.url));
+
+/** The path given on the command line, else the fallback. npm runs scripts from the package's folder. */
+export function pathArgument(fallback: string): string {
+  const given = process.argv[2];
+  return given === undefined ? fallback : resolve(process.env.INIT_CWD ?? '.', given);
+}
+
+/** A program can stop at the first error. A long-running tool would branch on `error.code`. */
+export function orExit<T>(result: Result<T, Problem>): T {
+  if (result.isOk()) return result.value;
+  console.error(`${result.error.code}: ${result.error.message}`);
+  process.exit(1);
+}
+
+/** Files may hold control characters, which must not reach a terminal. */
+export const printable = (text: string) => text.replace(/\p{Cc}+/gu, ' ');
+
+/** A git repository with these files, which is removed when the program ends. */
+export function scratchRepository(files: Record<string, string>) {
+  const root = mkdtempSync(join(tmpdir(), 'worklanes-example-'));
+  process.once('exit', () => rmSync(root, { recursive: true, force: true }));
+  const git = (args: string[], input = '') =>
+    execFileSync('git', args, { cwd: root, input, encoding: 'utf8' }).trim();
+  for (const [path, text] of Object.entries(files)) {
+    mkdirSync(dirname(join(root, path)), { recursive: true });
+    writeFileSync(join(root, path), text);
+  }
+  git(['init', '--quiet', '--initial-branch=work']);
+  git(['config', 'user.name', 'Example']);
+  git(['config', 'user.email', 'example@example.invalid']);
+  git(['config', 'commit.gpgsign', 'false']);
+  git(['add', '--all']);
+  git(['commit', '--quiet', '--message=Plan the work']);
+  return { root, git };
+}
+
+/** A repository with one planned mission. Each work package is given with its dependencies. */
+export function scratchMission(dependencies: Record<string, string[]>) {
+  const folder = 'kitty-specs/001-kite';
+  const meta = {
+    mission_id: '01K7K1TE000000000000000000',
+    mission_type: 'software-dev',
+    target_branch: 'work',
+  };
+  const tasks = Object.entries(dependencies).map(([id, ids]): [string, string] => [
+    `${folder}/tasks/${id}-part.md`,
+    `---\nwork_package_id: ${id}\ndependencies: [${ids.join(', ')}]\nsubtasks: [T001]\n---\n`,
+  ]);
+  const repository = scratchRepository({
+    [`${folder}/meta.json`]: JSON.stringify(meta),
+    ...Object.fromEntries(
+      ['spec', 'plan', 'tasks'].map((name) => [`${folder}/${name}.md`, `# The ${name}\n`]),
+    ),
+    ...Object.fromEntries(tasks),
+  });
+  return { ...repository, directory: join(repository.root, folder) };
+}

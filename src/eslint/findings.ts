@@ -1,0 +1,156 @@
+import type { SourceCode } from 'eslint';
+import type { Lane } from '../lane/lane.js';
+import { collectsLanes, holdsLane, laneOf, namesALane, typeNameOf } from './evidence.js';
+import { stateTestFor } from './replacement.js';
+import { is, keyOf, outermost, receiverOf, textOf, unwrap, type Node } from './syntax.js';
+
+/** A lane's name in the source. */
+export interface Mention {
+  readonly node: Node;
+  readonly text: string;
+  readonly lane: Lane;
+}
+
+/** Raw lane names that belong together. */
+export interface Finding {
+  readonly node: Node;
+  readonly mentions: readonly Mention[];
+  /** Whether `Lane` members in their place could change a type that TypeScript infers or narrows. */
+  readonly affectsTypes: boolean;
+  /** For a chain of comparisons: the value compared, and whether it must be none of the lanes. */
+  readonly comparison?: { readonly subject: Node; readonly isNegated: boolean };
+}
+
+export function mentionOf(node: Node | null, text = textOf(node)): Mention | undefined {
+  const lane = laneOf(text);
+  return node && text !== undefined && lane ? { node, text, lane } : undefined;
+}
+
+export const lanesOf = (mentions: readonly Mention[]) => new Set(mentions.map(({ lane }) => lane));
+
+function readComparison(node: Node | undefined) {
+  if (!is(node, 'BinaryExpression') || !/^[=!]==?$/.test(node.operator)) return undefined;
+  const onRight = mentionOf(unwrap(node.right));
+  const mention = onRight ?? mentionOf(unwrap(node.left));
+  return (
+    mention && {
+      mention,
+      subject: onRight ? node.left : node.right,
+      isNegated: node.operator.startsWith('!'),
+    }
+  );
+}
+
+function operandsOf(node: Node, operator: string): Node[] {
+  const operands: Node[] = [];
+  for (const pending = [node]; pending.length > 0;) {
+    const next = pending.pop() as Node;
+    if (is(next, 'LogicalExpression') && next.operator === operator)
+      pending.push(next.right, next.left);
+    else operands.push(next);
+  }
+  return operands;
+}
+
+/** `a === x || a === y` is one finding when one property of the state says the same. */
+function inComparison(source: SourceCode, node: Node): Finding | undefined {
+  const own = readComparison(node);
+  if (!own || !holdsLane(source, own.subject)) return undefined;
+  const operator = own.isNegated ? '&&' : '||';
+  let chain = node;
+  while (is(chain.parent, 'LogicalExpression') && chain.parent.operator === operator)
+    chain = chain.parent;
+  const operands = operandsOf(chain, operator);
+  const subject = source.getText(own.subject as never);
+  const mentions = operands.flatMap((operand) => {
+    const other = readComparison(operand);
+    return other?.isNegated === own.isNegated && source.getText(other.subject as never) === subject
+      ? [other.mention]
+      : [];
+  });
+  if (!stateTestFor(lanesOf(mentions)))
+    return { node: own.mention.node, mentions: [own.mention], affectsTypes: false };
+  const isWhole = mentions.length === operands.length;
+  return { node: chain, mentions, affectsTypes: false, ...(isWhole && { comparison: own }) };
+}
+
+/** The members must all be lane names: one other word shows another vocabulary. */
+function inCollection(
+  source: SourceCode,
+  node: Node,
+  members: readonly (Mention | undefined)[],
+): Finding | undefined {
+  const mentions = members.filter((member) => member !== undefined);
+  const isLanes =
+    mentions.length === members.length && collectsLanes(source, node, lanesOf(mentions));
+  return isLanes ? { node, mentions, affectsTypes: true } : undefined;
+}
+
+function inUnion(source: SourceCode, literalType: Node): Finding | undefined {
+  const union = is(literalType.parent, 'TSUnionType') ? literalType.parent : undefined;
+  const literals = (union?.types ?? [literalType]).flatMap((member) =>
+    is(member, 'TSLiteralType') ? [member.literal] : [],
+  );
+  return inCollection(
+    source,
+    union ?? literalType,
+    literals.map((literal) => mentionOf(literal)),
+  );
+}
+
+/** Whether the value is stored as a lane, or stands in for one. */
+function standsForLane(source: SourceCode, value: Node): boolean {
+  const node = outermost(value);
+  const { parent } = node;
+  if (is(parent, 'LogicalExpression') && parent.right === node)
+    return holdsLane(source, parent.left) || standsForLane(source, parent);
+  if (is(parent, 'ConditionalExpression') && parent.test !== node) {
+    return (
+      holdsLane(source, parent.consequent === node ? parent.alternate : parent.consequent) ||
+      standsForLane(source, parent)
+    );
+  }
+  return is(parent, 'AssignmentExpression') && parent.operator !== '+='
+    ? holdsLane(source, parent.left)
+    : namesALane(receiverOf(node));
+}
+
+/** What a string that spells a lane is part of, if it is a lane at all. */
+export function findAround(source: SourceCode, mention: Mention): Finding | undefined {
+  const node = outermost(mention.node);
+  const { parent } = node;
+  const alone = (affectsTypes: boolean) => ({
+    node: mention.node,
+    mentions: [mention],
+    affectsTypes: affectsTypes || node !== mention.node,
+  });
+  if (is(parent, 'BinaryExpression')) return inComparison(source, parent);
+  if (is(parent, 'ArrayExpression'))
+    return inCollection(
+      source,
+      parent,
+      parent.elements.map((element) => mentionOf(element && unwrap(element))),
+    );
+  if (is(parent, 'TSLiteralType')) return inUnion(source, parent);
+  if (is(parent, 'SwitchCase') && is(parent.parent, 'SwitchStatement')) {
+    // Members do not count towards the exhaustiveness of a switch over a union of strings.
+    const { discriminant } = parent.parent;
+    return holdsLane(source, discriminant)
+      ? alone(!/^(?:string|any|Lane)$/.test(typeNameOf(source, discriminant) ?? ''))
+      : undefined;
+  }
+  return standsForLane(source, node)
+    ? alone(!is(parent, 'AssignmentExpression', 'LogicalExpression'))
+    : undefined;
+}
+
+/** An object whose keys are lanes. */
+export function findInKeys(source: SourceCode, node: Node): Finding | undefined {
+  const mentionIn = (property: Node | undefined) =>
+    is(property, 'Property') && !property.computed
+      ? mentionOf(property.key, keyOf(property.key, false))
+      : undefined;
+  if (!is(node, 'ObjectExpression') || node.properties.length < 2 || !mentionIn(node.properties[0]))
+    return undefined;
+  return inCollection(source, node, node.properties.map(mentionIn));
+}

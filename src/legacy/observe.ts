@@ -1,0 +1,52 @@
+import {
+  allowedLanes,
+  getAllWpLanes,
+  getWpLane,
+  isKnownRole,
+  joinPointer,
+  laneProperties,
+} from './api.js';
+import {
+  normalizeRole,
+  resolvedAgent,
+  resolveLaneAlias,
+  splitPointer,
+  validateTransition,
+} from './api.js';
+
+const API = {
+  allowedLanes,
+  getAllWpLanes,
+  getWpLane,
+  isKnownRole,
+  joinPointer,
+  laneProperties,
+  normalizeRole,
+  resolvedAgent,
+  resolveLaneAlias,
+  splitPointer,
+  validateTransition,
+};
+
+/** The string functions of this entry point, as one object. */
+export type LegacyApi = typeof API;
+
+/**
+ * A copy of the string functions that counts its calls. Have your code call `api`, and the
+ * migration is over when `counts` stays empty. The plain exports are never observed.
+ */
+export function observeLegacy(onCall?: (name: keyof LegacyApi) => void): {
+  readonly api: LegacyApi;
+  readonly counts: Readonly<Partial<Record<keyof LegacyApi, number>>>;
+} {
+  const counts: Partial<Record<keyof LegacyApi, number>> = {};
+  const observed = (Object.keys(API) as (keyof LegacyApi)[]).map((name) => [
+    name,
+    (...args: unknown[]): unknown => {
+      counts[name] = (counts[name] ?? 0) + 1;
+      onCall?.(name);
+      return Reflect.apply(API[name], undefined, args);
+    },
+  ]);
+  return { api: Object.fromEntries(observed) as LegacyApi, counts };
+}
