@@ -1,0 +1,325 @@
+import { join } from 'node:path';
+import { Linter } from 'eslint';
+import * as core from 'worklanes';
+import worklanes from 'worklanes/eslint';
+import * as legacy from 'worklanes/legacy';
+import * as node from 'worklanes/node';
+import { leaseText, scratchTasks } from '../scripts/support/leases.js';
+import { must } from '../scripts/support/results.js';
+import {
+  eventId,
+  logText,
+  missionFiles,
+  move,
+  note,
+  timeAt,
+  type WPSketch,
+} from '../scripts/support/rows.js';
+import {
+  MISSION_PATH,
+  scratch,
+  scratchMission,
+  under,
+  type Tree,
+} from '../scripts/support/scratch.js';
+import { chain, generatedProject, lifeRows, wpIds } from './inputs.js';
+import { duration, measure, row, table, type Work } from './measure.js';
+
+const times = <T>(count: number, make: (index: number) => T) =>
+  Array.from({ length: count }, (_, index) => make(index));
+const treeOf = (count: number, make: (index: number) => [string, string]): Tree =>
+  Object.fromEntries(times(count, make));
+
+const missionOf = (wps: WPSketch[]) =>
+  must(core.buildMission({ directory: MISSION_PATH, files: missionFiles(wps) }));
+const replayOf = (text: string) => () => core.reduceLog(must(core.parseEventLog(text)));
+
+const decision = (decide: (mission: core.Mission) => unknown) => (size: number) => {
+  const mission = missionOf(chain(size));
+  return () => decide(mission);
+};
+
+function missionWithRows(rows: number) {
+  return scratchMission([{ id: 'WP01' }], {
+    tree: {
+      [`${MISSION_PATH}/status.events.jsonl`]: logText(
+        lifeRows(Math.min(50, rows / 10)).concat(
+          times(rows - 500, (index) =>
+            move(1000 + index, `WP0${1 + (index % 9)}`, 'done', 'done', {
+              force: true,
+              reason: 'Again.',
+            }),
+          ),
+        ),
+      ),
+    },
+  }).directory;
+}
+
+const write = (commit: boolean) => (rows: number) => {
+  const directory = missionWithRows(rows);
+  return () =>
+    node.moveWorkPackage(directory, {
+      wpId: 'WP01',
+      to: core.Lane.Done,
+      actor: 'ann',
+      force: true,
+      reason: 'Again.',
+      commit,
+    });
+};
+
+const cycleText = (cycle: number, lines = 40) =>
+  `---\ncycle_number: ${cycle}\nwp_id: WP01\nmission_slug: 001-demo\nreviewer_agent: rev\nreviewed_at: '2026-01-01T00:00:00Z'\n---\n\n${'One more thing to mend.\n'.repeat(lines)}`;
+
+const cyclesTree = (count: number) =>
+  treeOf(count, (index) => [
+    `${MISSION_PATH}/tasks/WP01-part/review-cycle-${index + 1}.md`,
+    cycleText(index + 1),
+  ]);
+
+const profileText = (index: number) =>
+  `profile-id: agent-${index}\nname: Agent\nroles: [implementer, reviewer]\npurpose: Works\n${index % 5 ? `specializes-from: agent-${index - 1}\n` : ''}` +
+  `specialization:\n  primary-focus: Code\ncapabilities: [c${index}]\nspecialization-context:\n  languages: [python, go]\n  file-patterns: ["src/**/*.{py,go}", "p${index}/*"]\n`;
+
+const profilesRoot = (count: number) =>
+  scratch(
+    under(
+      '.kittify/profiles',
+      treeOf(count, (index) => [`${index}.agent.yaml`, profileText(index)]),
+    ),
+  );
+
+export const openSpecRoot = (count: number) =>
+  scratch(
+    treeOf(count, (index) => [
+      `openspec/changes/change-${index}/tasks.md`,
+      '- [x] Done\n- [ ] Not yet\n'.repeat(15),
+    ]),
+  );
+
+const tasksRoot = (count: number) =>
+  scratchTasks(
+    Object.fromEntries(
+      times(count, (index) => [
+        `T-${index}`,
+        { frontmatter: 'status: open/ready', lease: leaseText('working') },
+      ]),
+    ),
+  );
+
+type Feature = readonly [
+  label: string,
+  unit: string,
+  sizes: readonly [number, number],
+  prepare: (size: number) => Work | Promise<Work>,
+];
+
+const FEATURES: readonly Feature[] = [
+  ['Replay', 'rows', [10_000, 100_000], (rows) => replayOf(logText(lifeRows(rows / 10)))],
+  [
+    'Replay, one timestamp',
+    'rows',
+    [10_000, 100_000],
+    (rows) =>
+      replayOf(
+        logText(
+          times(rows, (index) =>
+            move(
+              (index * 7919) % rows,
+              'WP01',
+              index % 2 ? 'in_review' : 'approved',
+              index % 3 ? 'planned' : 'approved',
+              { at: timeAt(0) },
+            ),
+          ),
+        ),
+      ),
+  ],
+  [
+    'Replay, notes on one WP',
+    'rows',
+    [10_000, 100_000],
+    (rows) =>
+      replayOf(logText(times(rows, (index) => note(index, 'WP01', { note: `Note ${index}` })))),
+  ],
+  [
+    'Replay, tracker references on one WP',
+    'rows',
+    [10_000, 100_000],
+    (rows) =>
+      replayOf(
+        logText(times(rows, (index) => note(index, 'WP01', { tracker_refs: [`#${index}`] }))),
+      ),
+  ],
+  [
+    'Legacy `getAllWpLanes`',
+    'rows',
+    [500, 100_000],
+    (rows) => legacy.getAllWpLanes.bind(null, logText(lifeRows(rows / 10))),
+  ],
+  [
+    '`renderStatusJson`',
+    'rows',
+    [500, 100_000],
+    (rows) =>
+      core.renderStatusJson.bind(null, must(core.parseEventLog(logText(lifeRows(rows / 10)))), {
+        version: 2,
+      }),
+  ],
+  [
+    '`historyOf`',
+    'rows',
+    [500, 100_000],
+    (rows) =>
+      core.historyOf.bind(null, must(core.parseEventLog(logText(lifeRows(rows / 10)))), 'WP07', {}),
+  ],
+  [
+    '`readProject`',
+    'missions',
+    [400, 4000],
+    (missions) => node.readProject.bind(null, generatedProject(missions), {}),
+  ],
+  [
+    '`buildMission`',
+    'WPs',
+    [10, 10_000],
+    (size) =>
+      core.buildMission.bind(null, { directory: MISSION_PATH, files: missionFiles(chain(size)) }),
+  ],
+  ['`boardOf`', 'WPs', [10, 10_000], decision(core.boardOf)],
+  ['`nextStep`', 'WPs', [10, 10_000], decision(core.nextStep)],
+  ['`dependencyGraphOf`, one chain', 'WPs', [10, 10_000], decision(core.dependencyGraphOf)],
+  ['`mergeReadinessOf`', 'WPs', [10, 10_000], decision(core.mergeReadinessOf)],
+  [
+    '`reviewAlertsOf`',
+    'WPs',
+    [10, 10_000],
+    decision((mission) => core.reviewAlertsOf(mission, { now: timeAt(0) })),
+  ],
+  [
+    '`planWrite`, seeding',
+    'WPs',
+    [10, 10_000],
+    (size) => {
+      let index = 0;
+      return core.planWrite.bind(
+        null,
+        missionOf(wpIds(size).map((id) => ({ id }))),
+        { kind: 'seed', actor: 'ann' },
+        { now: timeAt(0), nextId: () => eventId(index++) },
+      );
+    },
+  ],
+  ['`moveWorkPackage`, no commit', 'rows', [500, 50_000], write(false)],
+  ['`moveWorkPackage` with its commit', 'rows', [500, 50_000], write(true)],
+  [
+    '`parseReviewCycle`',
+    'lines',
+    [40, 40_000],
+    (lines) => core.parseReviewCycle.bind(null, cycleText(1, lines)),
+  ],
+  [
+    '`listReviewCycles`',
+    'cycles',
+    [5, 1000],
+    (count) =>
+      node.listReviewCycles.bind(null, join(scratch(cyclesTree(count)), MISSION_PATH), 'WP01'),
+  ],
+  [
+    '`rejectReview` with its commit',
+    'cycles',
+    [5, 1000],
+    (count) => {
+      const ids = wpIds(200);
+      const { directory } = scratchMission(
+        ids.map((id) => ({ id, lane: 'in_review' })),
+        { tree: cyclesTree(count) },
+      );
+      return () =>
+        node.rejectReview(directory, {
+          wpId: ids.shift() ?? '',
+          reviewer: 'rev',
+          feedback: 'Mend it.',
+        });
+    },
+  ],
+  [
+    '`readRetrospective`',
+    'missions',
+    [10, 1000],
+    (missions) => node.readRetrospective.bind(null, generatedProject(missions), 'mission-7'),
+  ],
+  [
+    '`loadProfiles`',
+    'profiles',
+    [25, 2500],
+    (count) => node.loadProfiles.bind(null, profilesRoot(count), {}),
+  ],
+  [
+    '`rankProfiles`',
+    'profiles',
+    [25, 2500],
+    async (count) =>
+      core.rankProfiles.bind(null, must(await node.loadProfiles(profilesRoot(count))), {
+        requiredRole: 'reviewer',
+        language: 'go',
+        filePaths: ['docs/a.md'],
+      }),
+  ],
+  [
+    '`readOpenSpecBoard`',
+    'changes',
+    [20, 2000],
+    (count) => node.readOpenSpecBoard.bind(null, openSpecRoot(count)),
+  ],
+  [
+    '`probeTask`',
+    'tasks',
+    [10, 1000],
+    (count) => node.probeTask.bind(null, tasksRoot(count), 'T-1', { openPullRequests: {} }),
+  ],
+  [
+    '`listInFlight`',
+    'tasks',
+    [10, 1000],
+    (count) => node.listInFlight.bind(null, tasksRoot(count), { openPullRequests: {} }),
+  ],
+  [
+    '`strangle`, in shadow',
+    'items',
+    [10, 10_000],
+    (count) => {
+      const list = () => times(count, (id) => ({ id }));
+      return legacy.strangle({ old: list, new: list, mode: 'shadow', onMismatch: console.error });
+    },
+  ],
+  [
+    '`no-raw-lane`, with fixes',
+    'findings',
+    [10, 2000],
+    (count) => {
+      const code = times(
+        count,
+        (index) => `export const is${index} = (wp) => wp.lane === 'done';\n`,
+      ).join('');
+      return () => new Linter().verifyAndFix(code, [worklanes.configs.recommended]);
+    },
+  ],
+];
+
+export async function benchFeatures(): Promise<void> {
+  table('Features', 'Work', 'Small', 'Large', 'Time per item, large against small');
+  for (const [label, unit, sizes, prepare] of FEATURES) {
+    const results: number[] = [];
+    for (const size of sizes) results.push(...(await measure([await prepare(size)], 500)));
+    const [small = NaN, large = NaN] = results.map((ms, index) => ms / (sizes[index] ?? NaN));
+    row(
+      label,
+      ...sizes.map(
+        (size, index) => `${size.toLocaleString('en')} ${unit}: ${duration(results[index] ?? NaN)}`,
+      ),
+      `${(large / small).toFixed(2)}×`,
+    );
+  }
+}

@@ -1,0 +1,117 @@
+import { execFileSync } from 'node:child_process';
+import { appendFileSync, existsSync, readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import matter from 'gray-matter';
+import { readProject } from 'worklanes/node';
+import { must } from '../scripts/support/results.js';
+import { logText, note } from '../scripts/support/rows.js';
+import { measure, verdict } from './measure.js';
+
+const pathOf = (relative: string) => fileURLToPath(new URL(relative, import.meta.url));
+
+/** What tools write today: no validation, and the last row wins. */
+function usualScript(root: string): unknown {
+  return readdirSync(join(root, 'kitty-specs')).map((name) => {
+    const directory = join(root, 'kitty-specs', name);
+    const read = (file: string) =>
+      existsSync(join(directory, file)) ? readFileSync(join(directory, file), 'utf8') : '';
+    const rows = read('status.events.jsonl')
+      .split('\n')
+      .filter(Boolean)
+      .map((line) => JSON.parse(line) as { wp_id: string; to_lane: string });
+    const tasks = existsSync(join(directory, 'tasks'))
+      ? readdirSync(join(directory, 'tasks')).filter((file) => /^WP.*\.md$/.test(file))
+      : [];
+    return {
+      meta: JSON.parse(read('meta.json')) as unknown,
+      lanes: new Map(rows.map(({ wp_id: id, to_lane: lane }) => [id, lane])),
+      // Any options turn off gray-matter's cache, which would otherwise skip the parsing after round one.
+      tasks: tasks.map(
+        (file) => matter(readFileSync(join(directory, 'tasks', file), 'utf8'), {}).data,
+      ),
+    };
+  });
+}
+
+export function benchReplay(root: string, name: string): void {
+  const run = (flags: string[], label: string, target: string) =>
+    execFileSync(
+      process.execPath,
+      [...flags, ...process.execArgv, pathOf('replay.ts'), root, label, target],
+      { stdio: 'inherit' },
+    );
+  run([], `Replay, ${name}`, '1.5');
+  run(['--disallow-code-generation-from-strings'], `Replay without \`eval\`, ${name}`, '2.5');
+}
+
+/** `root` must be a scratch copy: one of its logs grows. */
+export async function benchProject(root: string, name: string): Promise<void> {
+  const script = () => usualScript(root);
+  verdict(
+    `\`readProject\`, ${name}`,
+    'the usual script',
+    await measure([() => readProject(root), script], 4000),
+    { timesFaster: 1 },
+  );
+
+  let previous = must(await readProject(root));
+  const changed = previous.missions.find(({ log }) => log.transitions.length > 30)?.directory ?? '';
+  let count = 0;
+  const change = () =>
+    appendFileSync(
+      join(changed, 'status.events.jsonl'),
+      logText([note(count++, 'WP01', { note: 'Polled.' })]),
+    );
+  const poll = async () => (previous = must(await readProject(root, { previous })));
+  const [, ...times] = await measure([change, poll, script], 4000);
+  verdict(`\`readProject\` with \`previous\`, ${name}`, 'the usual script', times, {
+    timesFaster: 8,
+  });
+}
+
+/** Extra certificates and options would slow both sides, and flatter the ratio. */
+const PLAIN = { PATH: process.env.PATH, OPENSPEC_TELEMETRY: '0', DO_NOT_TRACK: '1' };
+
+const node =
+  (args: string[], cwd = pathOf('..')) =>
+  () =>
+    execFileSync(process.execPath, args, { cwd, env: PLAIN });
+
+export async function benchStartup(directory: string): Promise<void> {
+  const board = 'console.log(boardOf(mission._unsafeUnwrap()).counts)';
+  const programs = {
+    ESM: [
+      '--input-type=module',
+      '-e',
+      `import { boardOf } from 'worklanes'; import { readMission } from 'worklanes/node'; const mission = await readMission(process.argv[1]); ${board}`,
+    ],
+    CommonJS: [
+      '-e',
+      `const { boardOf } = require('worklanes'); require('worklanes/node').readMission(process.argv[1]).then((mission) => ${board})`,
+    ],
+  };
+  for (const [format, args] of Object.entries(programs)) {
+    verdict(
+      `New process to a board, ${format}`,
+      '`node -e 0`',
+      await measure([node([...args, directory]), node(['-e', '0'])], 4000),
+      { atMost: 2.5 },
+    );
+  }
+}
+
+export async function benchOpenSpec(root: string, name: string): Promise<void> {
+  const program =
+    "import { readOpenSpecBoard } from 'worklanes/node'; console.log(JSON.stringify((await readOpenSpecBoard(process.argv[1]))._unsafeUnwrap()))";
+  const works = [
+    node(['--input-type=module', '-e', program, root]),
+    node([pathOf('../node_modules/@fission-ai/openspec/bin/openspec.js'), 'list', '--json'], root),
+  ];
+  verdict(
+    `New process to an OpenSpec board, ${name}`,
+    '`openspec list --json`',
+    await measure(works, 4000),
+    { timesFaster: 2 },
+  );
+}

@@ -1,0 +1,3 @@
+schema: spec-driven
+phase: needs-human
+priorPhase: coded

@@ -1,0 +1,34 @@
+// Checks the library against real Spec Kitty and OpenSpec data.
+// Usage: npm run conformance -- <corpus>
+import { realpathSync } from 'node:fs';
+import { join } from 'node:path';
+import { readOpenSpecBoard } from 'worklanes/node';
+import { must } from '../support/results.js';
+import { checkMissions } from './missions.js';
+import { checkProfiles } from './profiles.js';
+import { checkReviews } from './reviews.js';
+import { Tally } from './tally.js';
+
+const corpus = process.argv[2];
+if (corpus === undefined) {
+  console.error('Usage: npm run conformance -- <corpus>');
+  process.exit(2);
+}
+
+const tally = new Tally(realpathSync(corpus));
+await checkMissions(tally);
+await checkProfiles(tally);
+await checkReviews(tally);
+
+const { changes } = must(await readOpenSpecBoard(join(corpus, 'openspec')));
+tally.check(
+  'OpenSpec changes',
+  tally.expected('openspec-changes').map(([folder, expected]) => {
+    const { id, archived, tasks, phase } =
+      changes.find(({ directory }) => directory.endsWith(folder)) ?? {};
+    return [folder, { id, archived, ...tasks, phase }, expected];
+  }),
+);
+
+console.log(`conformance: ${tally.passed} passed, ${tally.failed} failed`);
+process.exitCode = tally.failed > 0 ? 1 : 0;
