@@ -29,11 +29,9 @@ const YAML_CODES = {
   shape: 'frontmatter-not-mapping',
 } as const;
 
-/** How much of a document must be decoded to read its frontmatter. */
-export function frontmatterLength(text: string): number {
-  const afterOpening = text.indexOf('---') + 3;
-  const fence = CLOSING_FENCE.exec(text.slice(afterOpening));
-  return fence ? afterOpening + fence.index + fence[0].length : text.length;
+/** Whether the start of a document is enough to read its frontmatter. */
+export function holdsFrontmatter(start: string): boolean {
+  return CLOSING_FENCE.test(start.slice(start.indexOf('---') + 3));
 }
 
 export function parseMarkdown(input: unknown): Result<MarkdownDocument, Problem<FrontmatterCode>> {

@@ -5,9 +5,11 @@
  */
 export type Instant = string & { readonly __brand: 'Instant' };
 
-/** Leaves 29 February to the general path, which knows leap years. */
-const CANONICAL =
-  /^\d{4}-(?:(?:0[1-9]|1[0-2])-(?:0[1-9]|1\d|2[0-8])|(?:0[13-9]|1[0-2])-(?:29|30)|(?:0[13578]|1[02])-31)T(?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d(?:\.(?!0{6})\d{6})?\+00:00$/;
+// Digits are spelled out because V8 runs a counted repeat such as `\d{6}` at half the speed. The
+// general path takes 29 February, since it knows leap years.
+const DAY = String.raw`(?:(?:0[1-9]|1[0-2])-(?:0[1-9]|1\d|2[0-8])|(?:0[13-9]|1[0-2])-(?:29|30)|(?:0[13578]|1[02])-31)`;
+const TIME = String.raw`(?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d(?:\.(?!000000)\d\d\d\d\d\d)?`;
+const CANONICAL = new RegExp(String.raw`^\d\d\d\d-${DAY}T${TIME}\+00:00$`);
 
 const ISO_8601 =
   /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d)(?::(\d\d)(?:[.,](\d+))?)? ?(?:Z|UTC|([+-]\d\d)(?::?(\d\d))?)?)?$/i;

@@ -70,9 +70,11 @@ export function parseFields<Schema extends z.ZodMiniType, Code extends string>(
   input: unknown,
   codes: { readonly invalid: Code; readonly missing?: Code },
 ): Result<z.output<Schema>, Problem<Code>> {
-  const parsed = schema.safeParse(input, { error: expectation });
+  const parsed = schema.safeParse(input);
   if (parsed.success) return ok(parsed.data);
-  const { path, message } = parsed.error.issues[0] as z.core.$ZodIssue;
+  // Passing the wording with every call would slow the inputs that are fine.
+  const { path, message } = schema.safeParse(input, { error: expectation }).error
+    ?.issues[0] as z.core.$ZodIssue;
   if (path.length === 0)
     return err({ code: codes.invalid, message: `The input must be ${message}.` });
   const keys = path.map(String);

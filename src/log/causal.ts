@@ -5,7 +5,8 @@ import { baseOrder, isRollback, losesTie, replayOrder } from './rule-set.js';
 import type { Place, RuleSet, Sequence } from './rule-set.js';
 
 export function isSeed({ actor }: TransitionRow): boolean {
-  return actor.startsWith('migration:');
+  // The first test is only for speed: this runs several times for every row.
+  return actor[0] === 'm' && actor.startsWith('migration:');
 }
 
 const isFromApproved = (row: TransitionRow) => row.from === Lane.Approved && !isSeed(row);

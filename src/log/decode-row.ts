@@ -25,7 +25,7 @@ function decodeActor(actor: WireTransition['actor']): ActorDetails | null {
 }
 
 function decodeResult(result: WireTransition['review_result']): ReviewResult | null {
-  if (result?.reviewer === undefined) return null;
+  if (!result) return null;
   const { reviewer, verdict, reference, feedback_path: feedbackPath } = result;
   return typeof feedbackPath === 'string'
     ? { reviewer, verdict, reference, feedbackPath }
@@ -33,7 +33,7 @@ function decodeResult(result: WireTransition['review_result']): ReviewResult | n
 }
 
 function decodeEvidence(wire: WireTransition['evidence']): Evidence | null {
-  if (wire?.review === undefined) return null;
+  if (!wire) return null;
   const { reviewer, verdict, reference } = wire.review;
   const evidence: Writable<Evidence> = { review: { reviewer, verdict, reference } };
   if (wire.repos) {
@@ -72,15 +72,15 @@ export function decodeTransition(
     to: wire.to_lane,
     force: wire.force,
     executionMode: wire.execution_mode,
-    missionSlug: wire.mission_slug || wire.feature_slug || '',
-    missionId: wire.mission_id ?? null,
-    reason: wire.reason ?? null,
-    reasonSource: wire.reason_source ?? null,
-    summary: wire.summary ?? null,
-    reviewRef: wire.review_ref ?? null,
+    missionSlug: wire.mission_slug ?? '',
+    missionId: wire.mission_id,
+    reason: wire.reason,
+    reasonSource: wire.reason_source,
+    summary: wire.summary,
+    reviewRef: wire.review_ref,
     reviewResult: decodeResult(wire.review_result),
     evidence: decodeEvidence(wire.evidence),
-    policyMetadata: wire.policy_metadata ?? null,
+    policyMetadata: wire.policy_metadata,
   };
 }
 

@@ -9,14 +9,6 @@ type ClaimSlot = 'agent' | 'shellPid' | 'shellPidCreatedAt';
 type Claim = Pick<Writable<WPStatus>, ClaimSlot>;
 
 const CLAIM_SLOTS = ['agent', 'shellPid', 'shellPidCreatedAt'] as const;
-const PLAIN_SLOTS = [
-  'assignee',
-  'role',
-  'agentProfile',
-  'agentProfileVersion',
-  'model',
-  'provider',
-] as const;
 
 /** The claim slots that a row writes. The row parser has checked their types. */
 function claimOf(row: TransitionRow): Claim {
@@ -26,6 +18,17 @@ function claimOf(row: TransitionRow): Claim {
   if (pid !== undefined && pid !== null) claim.shellPid = pid as number;
   if (createdAt !== undefined && createdAt !== null) claim.shellPidCreatedAt = createdAt as string;
   return claim;
+}
+
+/** `__proto__` is a legal id, and assigning it would set the prototype unless it is an own key first. */
+function mergeSubtasks(subtasks: object, changes: object): void {
+  if (Object.hasOwn(changes, '__proto__'))
+    Object.defineProperty(subtasks, '__proto__', {
+      writable: true,
+      enumerable: true,
+      configurable: true,
+    });
+  Object.assign(subtasks, changes);
 }
 
 /** Accumulates one work package's status: its transitions first, then its annotations. */
@@ -42,7 +45,7 @@ export class StatusFold {
   #isCreatedAtFromSeed = false;
   /** The real claim that last wrote each slot. */
   #claims: Partial<Record<ClaimSlot, TransitionRow>> = {};
-  #subtasks: Map<string, SubtaskStatus> | undefined;
+  #subtasks: Record<string, SubtaskStatus> | undefined;
   #notes: string[] | undefined;
   #trackerRefs: Set<string> | undefined;
 
@@ -94,14 +97,14 @@ export class StatusFold {
       if (delta.shellPid !== undefined) status.shellPid = delta.shellPid;
       if (delta.shellPidCreatedAt !== undefined) status.shellPidCreatedAt = delta.shellPidCreatedAt;
     }
-    for (const slot of PLAIN_SLOTS) {
-      const value = delta[slot];
-      if (value !== undefined) status[slot] = value;
-    }
-    if (delta.subtasks) {
-      this.#subtasks ??= new Map();
-      for (const [id, word] of Object.entries(delta.subtasks)) this.#subtasks.set(id, word);
-    }
+    if (delta.assignee !== undefined) status.assignee = delta.assignee;
+    if (delta.role !== undefined) status.role = delta.role;
+    if (delta.agentProfile !== undefined) status.agentProfile = delta.agentProfile;
+    if (delta.agentProfileVersion !== undefined)
+      status.agentProfileVersion = delta.agentProfileVersion;
+    if (delta.model !== undefined) status.model = delta.model;
+    if (delta.provider !== undefined) status.provider = delta.provider;
+    if (delta.subtasks) mergeSubtasks((this.#subtasks ??= {}), delta.subtasks);
     if (delta.note !== undefined) (this.#notes ??= []).push(delta.note);
     if (delta.trackerRefsReplace) this.#trackerRefs = new Set(delta.trackerRefsReplace);
     else if (delta.trackerRefs) {
@@ -116,7 +119,7 @@ export class StatusFold {
   finish(firstAnnotation: AnnotationRow | undefined): WPStatus {
     const status = this.#status;
     if (status.lastEventId === null && firstAnnotation) status.actor = firstAnnotation.actor;
-    if (this.#subtasks) status.subtasks = Object.fromEntries(this.#subtasks);
+    if (this.#subtasks) status.subtasks = this.#subtasks;
     if (this.#notes) status.notes = this.#notes;
     if (this.#trackerRefs) status.trackerRefs = [...this.#trackerRefs];
     return status;

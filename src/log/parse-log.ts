@@ -57,5 +57,10 @@ function parseLines(text: string): Result<EventLog, LogError> {
 export function parseEventLog(text: unknown): Result<EventLog, LogError> {
   return readText(text, LOG_LIMIT)
     .mapErr((problem): LogError => ({ ...problem, badLines: [], salvaged: EMPTY_LOG }))
-    .andThen((whole) => parseLines(whole.includes('\r') ? whole.replace(/\r\n?/g, '\n') : whole));
+    .andThen((whole) =>
+      // A lone CR ends a line too. Looking for one is a pass over the text, so it waits for a failure.
+      parseLines(whole).orElse((error) =>
+        /\r(?!\n)/.test(whole) ? parseLines(whole.replace(/\r\n?/g, '\n')) : err(error),
+      ),
+    );
 }

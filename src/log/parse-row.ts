@@ -1,4 +1,4 @@
-import * as z from 'zod/mini';
+import type * as z from 'zod/mini';
 import { toInstant, type Instant } from '../input/instant.js';
 import { isMapping, type Mapping } from '../input/json.js';
 import { exceeds, LOG_LINE_LIMIT, nestsTooDeep, TOO_DEEP, tooLarge } from '../input/limits.js';
@@ -6,7 +6,7 @@ import { messageOf, quote, type Problem } from '../input/problem.js';
 import { parseFields } from '../input/schema.js';
 import { decodeAnnotation, decodeTransition } from './decode-row.js';
 import type { AnnotationRow, RetrospectiveRow, TransitionRow } from './rows.js';
-import { wireSchemas } from './wire.js';
+import { wireSchemas, withAllKeys } from './wire.js';
 
 /** Why one line of a log cannot be read. */
 export type BadLineCode =
@@ -79,8 +79,8 @@ function decodeRetrospective(row: Mapping, name: string, line: number): Retrospe
 function classify(row: Mapping, line: number): ParsedLine {
   const { kind, event_name: name } = row;
   if (kind === 'annotation') {
-    const schema = wireSchemas().annotation;
-    const instant = z.validate(schema, row) && toInstant(row.at);
+    const { annotation: schema, isAnnotation } = wireSchemas();
+    const instant = isAnnotation(row) && toInstant(row.at);
     return instant ? decodeAnnotation(row, instant, line) : bad(line, explainInvalid(schema, row));
   }
   if (kind !== undefined && kind !== null) {
@@ -98,9 +98,21 @@ function classify(row: Mapping, line: number): ParsedLine {
     (row.type !== undefined && RETROSPECTIVE_TYPES.includes(row.type))
   )
     return FOREIGN;
-  const schema = wireSchemas().transition;
-  const instant = z.validate(schema, row) && toInstant(row.at);
-  return instant ? decodeTransition(row, instant, line) : bad(line, explainInvalid(schema, row));
+  const { transition: schema, isTransition } = wireSchemas();
+  const wire = withAllKeys(row);
+  const instant = isTransition(wire) && toInstant(wire.at);
+  return instant ? decodeTransition(wire, instant, line) : bad(line, explainInvalid(schema, wire));
+}
+
+/** Looking into every row would cost a tenth of the whole read. A short, valid one nests only in free-form data. */
+function isTooDeep(text: string, row: Mapping, parsed: ParsedLine): boolean {
+  if (text.length > 1000 || parsed.kind === 'bad' || parsed.kind === 'retrospective')
+    return nestsTooDeep(row);
+  return (
+    parsed.kind === 'transition' &&
+    parsed.policyMetadata !== null &&
+    nestsTooDeep(parsed.policyMetadata, 2)
+  );
 }
 
 export function parseLine(text: string, line: number): ParsedLine {
@@ -113,14 +125,10 @@ export function parseLine(text: string, line: number): ParsedLine {
   }
   if (!isMapping(row))
     return bad(line, { code: 'not-an-object', message: 'A row must be a JSON object.' });
-  if (nestsTooDeep(row)) return bad(line, TOO_DEEP);
   const parsed = classify(row, line);
-  if (
-    parsed !== FOREIGN &&
-    text.includes('\\u') &&
-    /\\ud[89a-f]/i.test(text) &&
-    hasLoneSurrogate(row)
-  ) {
+  if (parsed === FOREIGN) return parsed;
+  if (isTooDeep(text, row, parsed)) return bad(line, TOO_DEEP);
+  if (text.includes('\\ud') && hasLoneSurrogate(row)) {
     return bad(line, {
       code: 'invalid-row',
       message: 'The row holds half of a surrogate pair, such as a cut emoji.',

@@ -60,8 +60,14 @@ function chooseCopy(copies: readonly TransitionRow[], rules: RuleSet): Transitio
     .reduce((smallest, copy) => (copy.text < smallest.text ? copy : smallest)).row;
 }
 
+function hasRepeats(rows: readonly RowBase[]): boolean {
+  const seen = new Set<string>();
+  for (const { eventId } of rows) seen.add(eventId);
+  return seen.size < rows.length;
+}
+
 function withoutCopies(rows: readonly TransitionRow[], rules: RuleSet, setAside: SetAside[]) {
-  if (new Set(rows.map(eventIdOf)).size === rows.length) return rows;
+  if (!hasRepeats(rows)) return rows;
   return [...groupBy(rows, eventIdOf)].map(([eventId, copies]) => {
     const kept = chooseCopy(copies, rules);
     for (const row of copies.toSpliced(copies.indexOf(kept), 1)) {
@@ -84,7 +90,10 @@ export function replayLog(log: EventLog, rules: RuleSet) {
   const setAside: SetAside[] = [];
   const distinct = withoutCopies(log.transitions, rules, setAside);
   const transitionsByWP = groupBy(distinct, wpIdOf);
-  const annotationsByWP = groupBy(uniqueBy(log.annotations, eventIdOf), wpIdOf);
+  const annotationsByWP = groupBy(
+    hasRepeats(log.annotations) ? uniqueBy(log.annotations, eventIdOf) : log.annotations,
+    wpIdOf,
+  );
 
   const replay = (id: WPId): Replay => {
     const transitions = inBaseOrder(transitionsByWP.get(id));

@@ -1,11 +1,12 @@
 import * as z from 'zod/mini';
-import { isMapping } from '../input/json.js';
+import { isMapping, type Mapping } from '../input/json.js';
 import { nonEmptyText, once } from '../input/schema.js';
+import { sparseCheck, validatorFor } from '../input/validator.js';
 import { Lane, LANES } from '../lane/lane.js';
 import type { AnnotationDelta } from './rows.js';
 
 // The rows as the log spells them. These schemas only check and never transform, so the reader can
-// use zod's compiled validator, which copies nothing.
+// use a validator, which copies nothing.
 
 /** The log's key for each field of a delta. */
 export const DELTA_KEYS = {
@@ -32,20 +33,53 @@ const SUBTASK_WORDS: ReadonlySet<unknown> = new Set([
   'not_applicable',
 ]);
 
+/** `{}` counts as absent. */
+function unlessEmpty(value: unknown, key: string): unknown {
+  return isMapping(value) && value[key] === undefined && Object.keys(value).length === 0
+    ? null
+    : (value ?? null);
+}
+
+/**
+ * A transition with every key present. Real rows come in dozens of shapes, and checking and
+ * decoding one shape takes half the time.
+ */
+export function withAllKeys(row: Mapping): Record<keyof WireTransition, unknown> {
+  return {
+    event_id: row.event_id,
+    wp_id: row.wp_id,
+    at: row.at,
+    actor: row.actor,
+    from_lane: row.from_lane,
+    to_lane: row.to_lane,
+    force: row.force,
+    execution_mode: row.execution_mode,
+    mission_slug: row.mission_slug || (row.feature_slug ?? null),
+    mission_id: row.mission_id ?? null,
+    reason: row.reason ?? null,
+    reason_source: row.reason_source ?? null,
+    summary: row.summary ?? null,
+    review_ref: row.review_ref ?? null,
+    review_result: unlessEmpty(row.review_result, 'verdict'),
+    evidence: unlessEmpty(row.evidence, 'review'),
+    policy_metadata: row.policy_metadata ?? null,
+  };
+}
+
 function buildSchemas() {
   const text = z.string();
   const optionalText = z.nullish(text);
   const optionalTexts = z.nullish(z.array(text));
-  const part = z.nullable(text);
+  const textOrNull = z.nullable(text);
   const actor = z.union(
     [
       text,
       z
         .strictObject({
-          role: part,
-          profile: part,
-          tool: part,
-          model: part,
+          role: textOrNull,
+          profile: textOrNull,
+          tool: textOrNull,
+          model: textOrNull,
           profile_source: z.nullish(
             z.enum(['invocation', 'flag', 'agent_string', 'wp_frontmatter']),
           ),
@@ -62,8 +96,6 @@ function buildSchemas() {
   );
   const lane = z.enum(Lane);
   const verdict = { reviewer: text, verdict: text, reference: text };
-  const orEmpty = <T extends z.ZodMiniType>(schema: T, expected: string) =>
-    z.nullish(z.union([schema, z.strictObject({})], expected));
 
   const transition = z.object({
     event_id: text,
@@ -74,18 +106,14 @@ function buildSchemas() {
     to_lane: lane,
     force: z.boolean(),
     execution_mode: text,
-    mission_slug: optionalText,
-    feature_slug: optionalText,
-    mission_id: optionalText,
-    reason: optionalText,
-    reason_source: optionalText,
-    summary: optionalText,
-    review_ref: optionalText,
-    review_result: orEmpty(
-      z.object({ ...verdict, feedback_path: optionalText }),
-      'a mapping of reviewer, verdict and reference',
-    ),
-    evidence: orEmpty(
+    mission_slug: textOrNull,
+    mission_id: textOrNull,
+    reason: textOrNull,
+    reason_source: textOrNull,
+    summary: textOrNull,
+    review_ref: textOrNull,
+    review_result: z.nullable(z.object({ ...verdict, feedback_path: optionalText })),
+    evidence: z.nullable(
       z.object({
         review: z.object(verdict),
         repos: z.nullish(
@@ -95,9 +123,8 @@ function buildSchemas() {
         ),
         verification: z.nullish(z.array(z.object({ command: text, result: text, summary: text }))),
       }),
-      'a mapping with a complete review, and complete repos and verification if it has any',
     ),
-    policy_metadata: z.nullish(
+    policy_metadata: z.nullable(
       z.object({
         agent: optionalText,
         shell_pid: z.nullish(z.union([z.number(), text], 'a number or text')),
@@ -106,43 +133,52 @@ function buildSchemas() {
     ),
   });
 
-  const annotation = z.object({
+  const envelope = z.object({
     event_id: text.check(z.regex(/^[0-9A-HJKMNP-TV-Z]{26}$/, 'an upper-case ULID')),
     wp_id: nonEmptyText(),
     at: text,
     actor,
-    delta: z.object({
-      release_runtime_claim: z.nullish(z.boolean()),
-      shell_pid: z.nullish(
-        z.union(
-          [z.int(), text.check(z.regex(/^\s*[+-]?\d{1,15}\s*$/, 'a whole number'))],
-          'a whole number',
-        ),
+  });
+  const delta = z.object({
+    release_runtime_claim: z.nullish(z.boolean()),
+    shell_pid: z.nullish(
+      z.union(
+        [z.int(), text.check(z.regex(/^\s*[+-]?\d{1,15}\s*$/, 'a whole number'))],
+        'a whole number',
       ),
-      shell_pid_created_at: optionalText,
-      agent: optionalText,
-      assignee: optionalText,
-      role: optionalText,
-      agent_profile: optionalText,
-      agent_profile_version: optionalText,
-      model: optionalText,
-      provider: optionalText,
-      // Not z.record, which passes over the legal id `__proto__`.
-      subtasks: z.nullish(
-        z.custom<Record<string, string>>(
-          (value) =>
-            isMapping(value) && Object.values(value).every((word) => SUBTASK_WORDS.has(word)),
-          `a mapping from subtask id to one of: ${[...SUBTASK_WORDS].join(', ')}`,
-        ),
+    ),
+    shell_pid_created_at: optionalText,
+    agent: optionalText,
+    assignee: optionalText,
+    role: optionalText,
+    agent_profile: optionalText,
+    agent_profile_version: optionalText,
+    model: optionalText,
+    provider: optionalText,
+    // Not z.record, which passes over the legal id `__proto__`.
+    subtasks: z.nullish(
+      z.custom<Record<string, string>>(
+        (value) =>
+          isMapping(value) && Object.values(value).every((word) => SUBTASK_WORDS.has(word)),
+        `a mapping from subtask id to one of: ${[...SUBTASK_WORDS].join(', ')}`,
       ),
-      note: optionalText,
-      tracker_refs: optionalTexts,
-      tracker_refs_replace: optionalTexts,
-      review: z.nullish(z.object({ at: text, actor: text, wp_id: text, reason: text })),
-    }),
+    ),
+    note: optionalText,
+    tracker_refs: optionalTexts,
+    tracker_refs_replace: optionalTexts,
+    review: z.nullish(z.object({ at: text, actor: text, wp_id: text, reason: text })),
   });
 
-  return { transition: z.compile(transition), annotation: z.compile(annotation) };
+  const annotation = z.extend(envelope, { delta });
+  const [isEnvelope, isDelta] = [validatorFor(envelope), sparseCheck(delta)];
+  return {
+    transition,
+    annotation,
+    isTransition: validatorFor(transition),
+    // A delta sets so few of its keys that even the compiled check of them all is slower.
+    isAnnotation: (row: Mapping): row is z.output<typeof annotation> =>
+      isDelta(row.delta) && isEnvelope(row),
+  };
 }
 
 export const wireSchemas = once(buildSchemas);

@@ -1,15 +1,18 @@
 import { isUtf8 } from 'node:buffer';
 import {
+  closeSync,
   lstatSync,
+  openSync,
   readdirSync,
   readFileSync,
+  readSync,
   realpathSync,
   type Dirent,
   type Stats,
 } from 'node:fs';
 import { basename, dirname, join, sep } from 'node:path';
 import { err, ok, type Result } from 'neverthrow';
-import { frontmatterLength } from '../input/frontmatter.js';
+import { holdsFrontmatter } from '../input/frontmatter.js';
 import { MARKDOWN_LIMIT, tooLarge, type Limit } from '../input/limits.js';
 import { inFile, messageOf, type FileCode, type Problem } from '../input/problem.js';
 import { compareText } from '../input/text.js';
@@ -33,7 +36,30 @@ export interface Boundary {
 
 const MAY_BE_MISSING = { throwIfNoEntry: false } as const;
 
-export function isWithin(root: string, path: string): boolean {
+const FENCE_LINE = Buffer.from('\n---');
+const BUFFER_BYTES = 256 * 1024;
+
+/** What a reader has in common with its forks. */
+interface Shared {
+  /** Folders that are known to be inside the boundary. */
+  readonly folders: Map<string, Target>;
+  /** A buffer for each small file would keep the garbage collector busier than the parsers. */
+  readonly buffer: Buffer;
+}
+
+/** Uses the buffer if the file fits. A second read is needed only if its size has changed. */
+function readWhole(path: string, size: number, buffer: Buffer): Buffer {
+  const descriptor = openSync(path, 'r');
+  try {
+    const isWhole =
+      size < buffer.length && readSync(descriptor, buffer, 0, buffer.length, 0) === size;
+    return isWhole ? buffer.subarray(0, size) : readFileSync(descriptor);
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
+function isWithin(root: string, path: string): boolean {
   return path === root || path.startsWith(root.endsWith(sep) ? root : root + sep);
 }
 
@@ -61,16 +87,19 @@ export class Files {
   /** Everything that this reader has looked at. */
   readonly fingerprints: Fingerprint[] = [];
   readonly #boundary: Boundary;
-  readonly #folders: Map<string, Target>;
+  readonly #shared: Shared;
 
-  constructor(boundary: Boundary, folders = new Map<string, Target>()) {
+  constructor(
+    boundary: Boundary,
+    shared: Shared = { folders: new Map(), buffer: Buffer.allocUnsafe(BUFFER_BYTES) },
+  ) {
     this.#boundary = boundary;
-    this.#folders = folders;
+    this.#shared = shared;
   }
 
   /** A reader with fingerprints of its own. */
   fork(): Files {
-    return new Files(this.#boundary, this.#folders);
+    return new Files(this.#boundary, this.#shared);
   }
 
   /** `path` must be absolute and normalised. */
@@ -100,7 +129,7 @@ export class Files {
   list(path: string): FileResult<Dirent[]> {
     return this.locate(path).andThen((folder) => {
       if (!folder.stats?.isDirectory()) return ok([]);
-      this.#folders.set(path, folder);
+      this.#shared.folders.set(path, folder);
       const entries = () => readdirSync(folder.path, { withFileTypes: true });
       return this.#attempt(path, () => ok(entries().sort((a, b) => compareText(a.name, b.name))));
     });
@@ -125,23 +154,35 @@ export class Files {
 
   /** Null when the file is missing. */
   bytes(path: string, limit: Limit): FileResult<Buffer | null> {
-    return this.locate(path).andThen(({ path: real, stats }): FileResult<Buffer | null> => {
-      if (!stats) return ok(null);
-      if (!stats.isFile()) return err(unreadable(path, 'it is not a regular file'));
-      if (stats.size > limit.bytes) return err(inFile(path, tooLarge(limit)));
-      return this.#attempt(path, () => ok(readFileSync(real)));
-    });
+    return this.#read(path, limit, (bytes) => ok(Buffer.from(bytes)));
   }
 
   text(path: string, limit: Limit): FileResult<string | null> {
-    return this.bytes(path, limit).andThen((bytes) => (bytes ? decode(path, bytes) : ok(null)));
+    return this.#read(path, limit, (bytes) => decode(path, bytes));
   }
 
   /** A Markdown file up to the end of its frontmatter. Decoding the body would cost more than parsing. */
   head(path: string): FileResult<string | null> {
-    return this.bytes(path, MARKDOWN_LIMIT).andThen((bytes) =>
-      bytes ? decode(path, bytes, frontmatterLength(bytes.toString('latin1'))) : ok(null),
-    );
+    return this.#read(path, MARKDOWN_LIMIT, (bytes) => {
+      const likelyEnd = bytes.indexOf(0x0a, bytes.indexOf(FENCE_LINE) + 1) + 1;
+      return decode(path, bytes, likelyEnd).map((start) =>
+        holdsFrontmatter(start) ? start : bytes.toString(),
+      );
+    });
+  }
+
+  /** The bytes that `use` gets are valid only until it returns. */
+  #read<T>(
+    path: string,
+    limit: Limit,
+    use: (bytes: Buffer) => FileResult<T>,
+  ): FileResult<T | null> {
+    return this.locate(path).andThen(({ path: real, stats }): FileResult<T | null> => {
+      if (!stats) return ok(null);
+      if (!stats.isFile()) return err(unreadable(path, 'it is not a regular file'));
+      if (stats.size > limit.bytes) return err(inFile(path, tooLarge(limit)));
+      return this.#attempt(path, () => use(readWhole(real, stats.size, this.#shared.buffer)));
+    });
   }
 
   #attempt<T>(path: string, read: () => FileResult<T>): FileResult<T> {
@@ -161,14 +202,14 @@ export class Files {
   /** Walks down from a root, one step at a time. Undefined when that leaves the boundary. */
   #follow(path: string): Target | undefined {
     const parentPath = dirname(path);
-    let parent = this.#folders.get(parentPath);
+    let parent = this.#shared.folders.get(parentPath);
     if (!parent) {
       if (!this.#isInside(path)) return undefined;
       const isRoot = parentPath === path || !this.#isInside(parentPath);
       if (isRoot) return { path, stats: lstatSync(path, MAY_BE_MISSING) };
       parent = this.#follow(parentPath);
       if (!parent) return undefined;
-      if (parent.stats) this.#folders.set(parentPath, parent);
+      if (parent.stats) this.#shared.folders.set(parentPath, parent);
     }
     const step = parent.path === parentPath ? path : join(parent.path, basename(path));
     const stats = parent.stats?.isDirectory() ? lstatSync(step, MAY_BE_MISSING) : undefined;

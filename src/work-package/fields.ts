@@ -1,5 +1,9 @@
+import { ok, type Result } from 'neverthrow';
 import * as z from 'zod/mini';
-import { integer, nonBlankText, nonEmptyText, once } from '../input/schema.js';
+import type { Mapping } from '../input/json.js';
+import type { Problem } from '../input/problem.js';
+import { integer, nonBlankText, nonEmptyText, once, parseFields } from '../input/schema.js';
+import { sparseCheck } from '../input/validator.js';
 import { isDisplayLane, parseLane } from '../lane/lane.js';
 
 /** Keys that must hold text, and that the library does not interpret. */
@@ -11,23 +15,11 @@ const OTHER_TEXT_KEYS = [
   ...['reviewer_agent', 'reviewer_shell_pid'],
 ];
 
-/** Reads `a, b` and `[a, b]`, as people write a list inside quotes. */
-function splitList(text: string): string[] {
-  return text
-    .replace(/^\s*\[(.*)\]\s*$/s, '$1')
-    .split(',')
-    .map((item) => item.trim().replace(/^(["'])(.*)\1$/, '$2'))
-    .filter((item) => item !== '');
-}
-
 function buildFields() {
   const text = z.nullish(z.string());
   const list = z.nullish(z.array(z.string()));
-  const listOrCommas = z.pipe(
-    z.transform((value) => (typeof value === 'string' ? splitList(value) : value)),
-    list,
-  );
-  const anyList = z.nullish(z.array(z.unknown()));
+  const listOrCommas = z.nullish(z.union([z.array(z.string()), z.string()], 'a list of text'));
+  const anyList = z.nullish(z.custom<unknown[]>(Array.isArray, 'a list'));
   const isLaneName = (name: string) =>
     name === '' || parseLane(name).map(isDisplayLane).unwrapOr(false);
   return z.object({
@@ -35,9 +27,9 @@ function buildFields() {
     title: z.nullish(nonBlankText()),
     work_package_title: text,
     description: text,
-    dependencies: z.optional(listOrCommas),
-    requirement_refs: z.optional(listOrCommas),
-    tracker_refs: z.optional(listOrCommas),
+    dependencies: listOrCommas,
+    requirement_refs: listOrCommas,
+    tracker_refs: listOrCommas,
     subtasks: anyList,
     history: anyList,
     owned_files: list,
@@ -53,7 +45,6 @@ function buildFields() {
         .string()
         .check(z.regex(/^(?:[0-9a-f]{7,64}|unknown)$/i, 'a commit hash of 7 to 64 hex digits')),
     ),
-    agent: z.optional(z.unknown()),
     agent_profile: text,
     role: text,
     model: text,
@@ -66,7 +57,22 @@ function buildFields() {
   });
 }
 
-/** The frontmatter of a work package's file. Keys that it does not name are allowed. */
-export const wpFields = once(buildFields);
+const wpFields = once(() => {
+  const schema = buildFields();
+  return { schema, fits: sparseCheck(schema) };
+});
 
-export type WPFields = z.output<ReturnType<typeof buildFields>>;
+export type WPFields = z.input<ReturnType<typeof buildFields>>;
+
+/** Checks the frontmatter of a work package's file. Keys that the schema does not name are allowed. */
+export function checkWPFields(
+  frontmatter: Mapping,
+): Result<WPFields, Problem<'wp-field-missing' | 'wp-field-invalid'>> {
+  const { schema, fits } = wpFields();
+  return fits(frontmatter)
+    ? ok(frontmatter as WPFields)
+    : parseFields(schema, frontmatter, {
+        missing: 'wp-field-missing',
+        invalid: 'wp-field-invalid',
+      });
+}

@@ -3,10 +3,9 @@ import { agentWarnings } from '../agent/assignment.js';
 import { parseMarkdown, type FrontmatterCode } from '../input/frontmatter.js';
 import { isMapping, type Mapping } from '../input/json.js';
 import type { Problem } from '../input/problem.js';
-import { parseFields } from '../input/schema.js';
 import { parseLane, type Lane } from '../lane/lane.js';
 import type { WPId } from '../log/wp-id.js';
-import { wpFields, type WPFields } from './fields.js';
+import { checkWPFields, type WPFields } from './fields.js';
 
 /** What a work package's file says. A missing list is empty, and other missing keys are null. */
 export interface WPMetadata {
@@ -53,7 +52,16 @@ export interface WPFile {
   readonly objections: readonly Problem<WPFileCode>[];
 }
 
-const FIELD_CODES = { missing: 'wp-field-missing', invalid: 'wp-field-invalid' } as const;
+/** Text is a list too: `a, b`, or `[a, b]` inside quotes. */
+function listOf(value: string | string[] | null | undefined): string[] {
+  if (typeof value !== 'string') return value ?? [];
+  return value
+    .trim()
+    .replace(/^\[(.*)\]$/s, '$1')
+    .split(',')
+    .map((item) => item.trim().replace(/^(["'])(.*)\1$/, '$2'))
+    .filter((item) => item !== '');
+}
 
 /** YAML gives a number or a boolean as text here, and neither names a tool. */
 function agentOf(agent: unknown): WPMetadata['agent'] {
@@ -74,10 +82,10 @@ function toMetadata(fields: WPFields, frontmatter: Mapping): WPMetadata {
     id,
     title: (fields.title ?? fields.work_package_title)?.trim() || id,
     description: fields.description ?? null,
-    dependencies: (fields.dependencies ?? []) as WPId[],
+    dependencies: listOf(fields.dependencies) as WPId[],
     subtasks: fields.subtasks?.filter((subtask) => subtask !== null).map(subtaskIdOf) ?? [],
-    requirementRefs: fields.requirement_refs ?? [],
-    trackerRefs: fields.tracker_refs ?? [],
+    requirementRefs: listOf(fields.requirement_refs),
+    trackerRefs: listOf(fields.tracker_refs),
     ownedFiles: fields.owned_files ?? [],
     createIntent: fields.create_intent ?? [],
     tags: fields.tags ?? [],
@@ -91,13 +99,13 @@ function toMetadata(fields: WPFields, frontmatter: Mapping): WPMetadata {
     phase: fields.phase ?? null,
     taskType: fields.task_type ?? null,
     priority: fields.priority ?? null,
-    agent: agentOf(fields.agent),
+    agent: agentOf(frontmatter.agent),
     agentProfile: fields.agent_profile ?? null,
     role: fields.role ?? null,
     model: fields.model ?? null,
     lane: fields.lane ? parseLane(fields.lane).unwrapOr(null) : null,
     frontmatter,
-    warnings: agentWarnings(fields.agent),
+    warnings: agentWarnings(frontmatter.agent),
   };
 }
 
@@ -121,7 +129,7 @@ export function readWPFile(markdown: unknown): Result<WPFile, Problem<WPFileCode
       return parseMarkdown(String(markdown).trimStart());
     })
     .andThen(({ frontmatter, body }) =>
-      parseFields(wpFields(), frontmatter, FIELD_CODES).map((fields) => ({
+      checkWPFields(frontmatter).map((fields) => ({
         metadata: toMetadata(fields, frontmatter),
         body,
         objections: [...objections, ...caseObjections(fields)],

@@ -4,7 +4,7 @@ import { LOG_LIMIT } from '../../input/limits.js';
 import { inFile, type FileCode, type Problem } from '../../input/problem.js';
 import type { MissionIdentity } from '../../mission/identity.js';
 import { LOG_FILE, META_FILE } from '../../mission/mission.js';
-import { unreadable, type FileResult, type Files } from '../files.js';
+import { decode, unreadable, type FileResult, type Files } from '../files.js';
 import { listRefs, readObjects, type GitError, type GitObject } from '../git.js';
 import type { Site } from '../site.js';
 import { MISSIONS_FOLDER, type MissionPlace } from './locate.js';
@@ -20,8 +20,8 @@ export type LogHome =
 
 export interface LiveLog {
   readonly file: string;
-  /** Null when there is no log. */
-  readonly bytes: Buffer | null;
+  /** Null when there is no log. It keeps any byte-order mark, so it encodes to the file's exact bytes. */
+  readonly text: string | null;
   /** Whether this log decides even when it is missing, because the mission is coordinated. */
   readonly isCoordinated: boolean;
   readonly diagnostics: readonly Problem<'coordination-branch-deleted'>[];
@@ -106,8 +106,8 @@ export function readLiveLog(
   const fromFolder = (folder: string, diagnostics: LiveLog['diagnostics'] = []) => {
     const file = join(folder, LOG_FILE);
     return files
-      .bytes(file, LOG_LIMIT)
-      .map((bytes) => ({ file, bytes, isCoordinated: home.kind === 'worktree', diagnostics }));
+      .text(file, LOG_LIMIT)
+      .map((text) => ({ file, text, isCoordinated: home.kind === 'worktree', diagnostics }));
   };
   if (home.kind !== 'branch') return fromFolder(home.directory);
   const tip = branches?.tips.get(`refs/heads/${home.branch}`);
@@ -126,5 +126,6 @@ export function readLiveLog(
   const object = branches.objects.get(`${tip}:${path}/${LOG_FILE}`) ?? null;
   if (object === 'tree') return err(unreadable(file, 'it is not a regular file'));
   if (object && !Buffer.isBuffer(object)) return err(inFile(file, object));
-  return ok({ file, bytes: object, isCoordinated: true, diagnostics: [] });
+  const log = { file, text: null, isCoordinated: true, diagnostics: [] };
+  return object ? decode(file, object).map((text) => ({ ...log, text })) : ok(log);
 }

@@ -8,7 +8,7 @@ import type { MissionMeta } from '../../mission/identity.js';
 import type { Mission } from '../../mission/mission.js';
 import type { FileText } from '../../mission/roster.js';
 import { isWPFileName, laneOfFolder, parseWPPath } from '../../work-package/file-name.js';
-import { decode, type FileResult, type Files } from '../files.js';
+import type { FileResult, Files } from '../files.js';
 import type { GitError } from '../git.js';
 import { locateMission, readMeta, type MissionPlace } from './locate.js';
 import {
@@ -82,20 +82,14 @@ export function loadMission(
   if (texts.isErr()) return err(texts.error);
   for (const { name } of entries.value) if (name.endsWith('.md')) texts.value[name] = '';
   return readLiveLog(directory, home, branches, files).andThen((log) =>
-    (log.bytes
-      ? decode(log.file, log.bytes)
-      : (ok(log.isCoordinated ? '' : null) as FileResult<string | null>)
-    )
-      .andThen((text) =>
-        assembleMission({
-          directory,
-          meta,
-          files: texts.value,
-          log: text === null ? null : { file: log.file, text },
-          diagnostics: log.diagnostics,
-        }),
-      )
-      .map((mission) => ({ ...open, mission, log })),
+    assembleMission({
+      directory,
+      meta,
+      files: texts.value,
+      log:
+        log.text === null && !log.isCoordinated ? null : { file: log.file, text: log.text ?? '' },
+      diagnostics: log.diagnostics,
+    }).map((mission) => ({ ...open, mission, log })),
   );
 }
 

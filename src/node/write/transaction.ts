@@ -134,7 +134,7 @@ function fileChanges(
   target: string,
   change: Change,
 ): Result<FileChange[], TransactionError> {
-  const previous = log.bytes ?? Buffer.alloc(0);
+  const previous = Buffer.from(log.text ?? '');
   const lineEnd = previous.length === 0 || previous.at(-1) === 0x0a ? '' : '\n';
   const content = Buffer.concat([previous, Buffer.from(lineEnd + change.text)]);
   if (content.length > LOG_LIMIT.bytes) return err(inFile(log.file, tooLarge(LOG_LIMIT)));
@@ -154,7 +154,11 @@ function fileChanges(
     const text = renderStatus(joinLogs(mission.log, change.rows), mission, snapshotVersion(before));
     return at(snapshotFile, Buffer.from(text), before);
   });
-  return Result.combine([...created, at(join(target, LOG_FILE), content, log.bytes), snapshot]);
+  return Result.combine([
+    ...created,
+    at(join(target, LOG_FILE), content, log.text === null ? null : previous),
+    snapshot,
+  ]);
 }
 
 /** Resolves to whether it committed. */
