@@ -1,3 +1,4 @@
+import { copyFile } from 'node:fs/promises';
 import { defineConfig } from 'tsup';
 
 export default defineConfig({
@@ -8,13 +9,19 @@ export default defineConfig({
     lease: 'src/lease/index.ts',
     legacy: 'src/legacy/index.ts',
     eslint: 'src/eslint/index.ts',
+    // Not exported. It gives the lane functions chunks of their own, free of zod and js-yaml.
+    lane: 'src/lane/transition.ts',
   },
   format: ['esm', 'cjs'],
   target: 'es2022',
   splitting: true,
-  external: ['koffi'],
   clean: true,
   removeNodeProtocol: false,
+  external: ['koffi'],
+  // Node takes longer to load zod's eighty modules than to start. The parts in use are inlined, and
+  // the dependency supplies the types.
+  noExternal: ['zod'],
+  onSuccess: () => copyFile('node_modules/zod/LICENSE', 'dist/zod.LICENSE'),
   dts: {
     // type-fest is ESM-only, so its types are inlined for CommonJS consumers.
     resolve: ['type-fest', /^\.\.?\//],

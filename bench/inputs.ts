@@ -1,15 +1,12 @@
 import { createHash } from 'node:crypto';
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import {
-  logText,
-  move,
-  note,
-  wpFile,
-  type Fields,
-  type WPSketch,
-} from '../scripts/support/rows.js';
+import { move, note, wpFile, type Fields, type WPSketch } from '../scripts/support/rows.js';
+import { renderJsonLine } from '../src/log/render-json.js';
 import { scratch, under, writeTree } from '../scripts/support/scratch.js';
+
+/** In Spec Kitty's bytes, as real logs are. */
+const logText = (rows: readonly Fields[]) => rows.map(renderJsonLine).join('');
 
 const LIFE = [
   'genesis',

@@ -79,7 +79,7 @@ const node =
     execFileSync(process.execPath, args, { cwd, env: PLAIN });
 
 export async function benchStartup(directory: string): Promise<void> {
-  const board = 'console.log(boardOf(mission._unsafeUnwrap()).counts)';
+  const board = 'console.log(JSON.stringify(boardOf(mission._unsafeUnwrap()).counts))';
   const programs = {
     ESM: [
       '--input-type=module',

@@ -28,7 +28,7 @@ export interface AgentFields {
 /** Why there is no assignment. */
 export type AgentCode = 'agent-tool-empty' | 'agent-invalid';
 
-const assignmentFields = once(() =>
+const assignmentFields = /* @__PURE__ */ once(() =>
   z.object({
     tool: nonEmptyText(),
     model: nonEmptyText(),
@@ -48,7 +48,7 @@ export function parseAgentAssignment(input: unknown): Result<AgentAssignment, Pr
 
 /** {@link parseAgentAssignment} as a zod schema. */
 export const agentAssignmentSchema: z.ZodMiniType<AgentAssignment> =
-  schemaFrom(parseAgentAssignment);
+  /* @__PURE__ */ schemaFrom(parseAgentAssignment);
 
 function textOf(value: unknown): string | undefined {
   const text = typeof value === 'number' ? String(value) : value;

@@ -19,7 +19,7 @@ export interface Descendant {
 
 const URN_PREFIX = 'agent_profile:';
 
-const graphFields = once(() =>
+const graphFields = /* @__PURE__ */ once(() =>
   z.object({
     edges: z.nullish(
       z.array(z.object({ source: z.string(), target: z.string(), relation: z.string() })),

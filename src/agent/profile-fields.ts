@@ -56,7 +56,7 @@ export const DEFAULTS = {
 } as const satisfies Partial<AgentProfile>;
 
 /** A profile as its file spells it, with only the keys that the file sets. */
-export const profileFields = once(() => {
+export const profileFields = /* @__PURE__ */ once(() => {
   const text = z.string();
   const textOrNull = z.nullish(text);
   const orEmpty = (schema: z.ZodMiniType, empty: () => unknown) =>
@@ -114,7 +114,7 @@ export const profileFields = once(() => {
 });
 
 /** Each key of the file by its other spellings, and each field's name by its key. */
-const spellings = once(() => {
+const spellings = /* @__PURE__ */ once(() => {
   const nested = [
     ...CONTEXT_SOURCE_KEYS,
     ...ROUTING_KEYS,

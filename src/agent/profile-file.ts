@@ -156,7 +156,7 @@ export function parseAgentProfile(
 }
 
 /** {@link parseAgentProfile} as a zod schema, without the warnings. */
-export const agentProfileSchema: z.ZodMiniType<AgentProfile> = schemaFrom((input) =>
+export const agentProfileSchema: z.ZodMiniType<AgentProfile> = /* @__PURE__ */ schemaFrom((input) =>
   parseAgentProfile(input).map(({ profile }) => profile),
 );
 

@@ -32,4 +32,4 @@ export function parseRole(input: unknown): Result<Role, Problem<'role-empty'>> {
 }
 
 /** {@link parseRole} as a zod schema. */
-export const roleSchema: z.ZodMiniType<Role> = schemaFrom(parseRole);
+export const roleSchema: z.ZodMiniType<Role> = /* @__PURE__ */ schemaFrom(parseRole);

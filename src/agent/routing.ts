@@ -42,7 +42,7 @@ export interface RankedProfile {
   };
 }
 
-const taskFields = once(() => {
+const taskFields = /* @__PURE__ */ once(() => {
   const text = z.nullish(z.string());
   const texts = z.nullish(z.array(z.string()));
   return z.object({

@@ -1,18 +1,9 @@
 import type { Scope, SourceCode } from 'eslint';
-import { Lane, parseLane } from '../lane/lane.js';
+import { Lane } from '../lane/lane.js';
 import { is, keyOf, nameOf, outermost, receiverOf, textOf, unwrap, type Node } from './syntax.js';
 
 // Neither a lane's name nor a property called `lane` proves anything alone: subtasks are `done`,
 // and other products have lanes. The rule needs both, or several names that only occur together.
-
-const LANE_WORD = /^[a-z_]{4,13}$/;
-
-/** The lane that text spells exactly, or by its alias. */
-export function laneOf(text: string | undefined): Lane | undefined {
-  return text !== undefined && LANE_WORD.test(text)
-    ? parseLane(text).unwrapOr(undefined)
-    : undefined;
-}
 
 const wordsOf = (name = '') =>
   name

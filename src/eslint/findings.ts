@@ -1,6 +1,6 @@
 import type { SourceCode } from 'eslint';
-import type { Lane } from '../lane/lane.js';
-import { collectsLanes, holdsLane, laneOf, namesALane, typeNameOf } from './evidence.js';
+import { laneNamed, type Lane } from '../lane/lane.js';
+import { collectsLanes, holdsLane, namesALane, typeNameOf } from './evidence.js';
 import { stateTestFor } from './replacement.js';
 import { is, keyOf, outermost, receiverOf, textOf, unwrap, type Node } from './syntax.js';
 
@@ -22,7 +22,7 @@ export interface Finding {
 }
 
 export function mentionOf(node: Node | null, text = textOf(node)): Mention | undefined {
-  const lane = laneOf(text);
+  const lane = laneNamed(text);
   return node && text !== undefined && lane ? { node, text, lane } : undefined;
 }
 

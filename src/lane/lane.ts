@@ -45,12 +45,15 @@ const LANES_BY_NAME: ReadonlyMap<unknown, Lane> = new Map<string, Lane>([
   ['doing', Lane.InProgress],
 ]);
 
+/** The lane that a value spells exactly, or by its alias. */
+export function laneNamed(name: unknown): Lane | undefined {
+  return LANES_BY_NAME.get(name);
+}
+
 /** Reads a lane name, ignoring case and surrounding space. `doing` is `Lane.InProgress`. */
 export function parseLane(input: unknown): Result<Lane, LaneError> {
   const isText = typeof input === 'string';
-  const lane =
-    LANES_BY_NAME.get(input) ??
-    (isText ? LANES_BY_NAME.get(input.trim().toLowerCase()) : undefined);
+  const lane = laneNamed(input) ?? (isText ? laneNamed(input.trim().toLowerCase()) : undefined);
   if (lane !== undefined) return ok(lane);
   const given = isText ? JSON.stringify(input.slice(0, 40)) : `A value of type ${typeof input}`;
   return err({

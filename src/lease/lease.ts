@@ -47,7 +47,7 @@ export type LeaseCode =
 const FIELD_CODES = { missing: 'lease-field-missing', invalid: 'lease-field-invalid' } as const;
 const GATE_KEYS = ['readiness_verified_at', 'touchpoints_verified_at'];
 
-const schemas = once(() => {
+const schemas = /* @__PURE__ */ once(() => {
   const text = z.string();
   const shaped = (pattern: RegExp, expected: string) => text.check(z.regex(pattern, expected));
   const uuid = shaped(z.regexes.uuid(4), 'a version 4 UUID');
@@ -162,7 +162,7 @@ export function parseLease(input: unknown): Result<ParsedLease, Problem<LeaseCod
 }
 
 /** Restores a {@link Lease} after a JSON round trip, and reads whatever {@link parseLease} does. */
-export const leaseSchema: z.ZodMiniType<Lease> = schemaFrom((input) =>
+export const leaseSchema: z.ZodMiniType<Lease> = /* @__PURE__ */ schemaFrom((input) =>
   isMapping(input) && 'leaseId' in input
     ? parseFields(schemas().value, input, FIELD_CODES).map((lease) => lease as Lease)
     : parseLease(input).map(({ lease }) => lease),

@@ -18,7 +18,8 @@ export function parseTaskStatus(
 }
 
 /** {@link parseTaskStatus} as a zod schema. */
-export const taskStatusSchema: z.ZodMiniType<TaskStatus> = schemaFrom(parseTaskStatus);
+export const taskStatusSchema: z.ZodMiniType<TaskStatus> =
+  /* @__PURE__ */ schemaFrom(parseTaskStatus);
 
 /** What the probe needs from a task's file. */
 export interface TaskFile {

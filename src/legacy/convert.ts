@@ -14,6 +14,8 @@ import {
 } from '../review/pointer.js';
 import type { LegacyAssignment, LegacyContext, LegacyPointer, LegacyState } from './records.js';
 
+type LegacyRepo = NonNullable<NonNullable<LegacyContext['evidence']>['repos']>[number];
+
 /** Throws an `Error` that carries the typed error's `code`, and the whole of it as `cause`. */
 export function orThrow<T>(result: Result<T, Problem>): T {
   if (result.isOk()) return result.value;
@@ -49,21 +51,23 @@ export function fromState(state: WPState): LegacyState {
   };
 }
 
+// Without their one snake_case key these records already have the typed shape, and are not copied.
+
 function toReviewResult(result: NonNullable<LegacyContext['review_result']>) {
-  const { reviewer, verdict, reference, feedback_path: feedbackPath } = result;
-  return { reviewer, verdict, reference, feedbackPath: feedbackPath ?? undefined };
+  if (result.feedback_path === undefined) return result;
+  const { feedback_path: feedbackPath, ...verdict } = result;
+  return { ...verdict, feedbackPath: feedbackPath ?? undefined };
 }
 
-function toEvidence({ review, repos, verification }: NonNullable<LegacyContext['evidence']>) {
-  return {
-    review,
-    verification,
-    repos: repos?.map(({ files_touched: filesTouched, ...commit }) => ({
-      ...commit,
-      filesTouched,
-    })),
-  };
+function toEvidence(evidence: NonNullable<LegacyContext['evidence']>) {
+  if (!Array.isArray(evidence.repos)) return evidence;
+  return { ...evidence, repos: evidence.repos.map(toRepo) };
 }
+
+const toRepo = ({ files_touched: filesTouched, ...commit }: LegacyRepo) => ({
+  ...commit,
+  filesTouched,
+});
 
 /** From a record to a `TransitionContext`. */
 export function toContext(context: LegacyContext): TransitionContext {

@@ -4,7 +4,7 @@ import { once } from '../input/schema.js';
 import type { RetrospectiveRow } from './rows.js';
 import { baseOrder } from './rule-set.js';
 
-const modeSchema = once(() =>
+const modeSchema = /* @__PURE__ */ once(() =>
   z.strictObject({
     value: z.enum(['autonomous', 'human_in_command']),
     source_signal: z.strictObject({

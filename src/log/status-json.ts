@@ -29,7 +29,7 @@ export interface MissionLabel {
   readonly type: string;
 }
 
-const numberSchema = once(() => z.object({ mission_number: z.nullish(integer()) }));
+const numberSchema = /* @__PURE__ */ once(() => z.object({ mission_number: z.nullish(integer()) }));
 
 export function parseMissionNumber<Code extends string>(
   meta: Mapping,

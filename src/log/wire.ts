@@ -181,7 +181,7 @@ function buildSchemas() {
   };
 }
 
-export const wireSchemas = once(buildSchemas);
+export const wireSchemas = /* @__PURE__ */ once(buildSchemas);
 
 export type WireTransition = z.output<ReturnType<typeof buildSchemas>['transition']>;
 export type WireAnnotation = z.output<ReturnType<typeof buildSchemas>['annotation']>;

@@ -17,7 +17,7 @@ export function parseWPId(input: unknown): Result<WPId, Problem<'invalid-wp-id'>
 }
 
 /** {@link parseWPId} as a zod schema. */
-export const wpIdSchema: z.ZodMiniType<WPId> = schemaFrom(parseWPId);
+export const wpIdSchema: z.ZodMiniType<WPId> = /* @__PURE__ */ schemaFrom(parseWPId);
 
 /** Whether the id has the form that Spec Kitty gives a new work package. */
 export function isNumberedId(id: string): boolean {

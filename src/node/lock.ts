@@ -12,7 +12,7 @@ export const DEFAULT_LOCK_TIMEOUT_MS = 30_000;
 const EXCLUSIVE_WITHOUT_WAITING = 2 | 4;
 
 /** A blocking flock would occupy a thread of Node's small file system pool, so this one never waits. */
-const loadFlock = once(async () => {
+const loadFlock = /* @__PURE__ */ once(async () => {
   const { default: koffi } = await import('koffi');
   const flock = koffi.load(null).func('int flock(int, int)') as (
     descriptor: number,

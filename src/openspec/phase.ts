@@ -47,7 +47,7 @@ export function parsePhase(input: unknown): Result<Phase, Problem<PhaseCode>> {
 }
 
 /** {@link parsePhase} as a zod schema. */
-export const phaseSchema: z.ZodMiniType<Phase> = schemaFrom(parsePhase);
+export const phaseSchema: z.ZodMiniType<Phase> = /* @__PURE__ */ schemaFrom(parsePhase);
 
 /**
  * The phase after an operation. A change with no stored phase is `proposed`. An answer returns to

@@ -4,7 +4,7 @@ import { parseMetadata } from './metadata.js';
 
 export const DEFAULT_SCHEMA = 'spec-driven';
 
-const schemaFields = once(() =>
+const schemaFields = /* @__PURE__ */ once(() =>
   z.object({
     artifacts: z.array(z.object({ id: z.string(), generates: z.string() })),
     apply: z.nullish(z.object({ tracks: z.nullish(z.string()) })),

@@ -20,7 +20,7 @@ const GENERATOR = 'worklanes';
 const PROVENANCE = 'synthesize_fabricate';
 const FINDINGS = 'ran_no_findings';
 
-const schemas = once(() => {
+const schemas = /* @__PURE__ */ once(() => {
   const findings = z.optional(z.nullable(z.array(z.unknown())));
   const shared = {
     schema_version: z.literal('1'),

@@ -40,7 +40,7 @@ export type ReviewCycleCode =
 
 type CycleResult = Result<ReviewCycle, Problem<ReviewCycleCode>>;
 
-const cycleFields = once(() => {
+const cycleFields = /* @__PURE__ */ once(() => {
   const text = z.nullish(z.string());
   const affectedFile = z.pipe(
     z.transform((file) => (typeof file === 'string' ? { path: file } : file)),
@@ -128,7 +128,8 @@ export function parseReviewCycle(input: unknown): Result<ReviewCycle, Problem<Re
 }
 
 /** {@link parseReviewCycle} as a zod schema. */
-export const reviewCycleSchema: z.ZodMiniType<ReviewCycle> = schemaFrom(parseReviewCycle);
+export const reviewCycleSchema: z.ZodMiniType<ReviewCycle> =
+  /* @__PURE__ */ schemaFrom(parseReviewCycle);
 
 /** The text of a cycle's file. {@link parseReviewCycle} gives the same cycle back. */
 export function renderReviewCycle(cycle: ReviewCycle): string {

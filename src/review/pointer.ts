@@ -64,7 +64,8 @@ export function parseReviewPointer(input: unknown): Result<ReviewPointer, Proble
 }
 
 /** {@link parseReviewPointer} as a zod schema. */
-export const reviewPointerSchema: z.ZodMiniType<ReviewPointer> = schemaFrom(parseReviewPointer);
+export const reviewPointerSchema: z.ZodMiniType<ReviewPointer> =
+  /* @__PURE__ */ schemaFrom(parseReviewPointer);
 
 /** Makes a pointer, unless a part could lead out of the mission's folder. */
 export function buildReviewPointer(

@@ -57,7 +57,7 @@ function buildFields() {
   });
 }
 
-const wpFields = once(() => {
+const wpFields = /* @__PURE__ */ once(() => {
   const schema = buildFields();
   return { schema, fits: sparseCheck(schema) };
 });

@@ -10,7 +10,7 @@ import type { WriteRequest } from './requests.js';
 // Types do not stop JavaScript callers. This checks enough of a request to plan it without
 // throwing; the planned rows then pass through the log's own parser, which checks the rest.
 
-const requestSchemas = once(() => {
+const requestSchemas = /* @__PURE__ */ once(() => {
   const text = z.nullish(z.string());
   const flag = z.nullish(z.boolean());
   const part = z.nullable(z.string());
