@@ -1,6 +1,6 @@
-import { err, ok, type Result } from 'neverthrow';
 import type { Mapping } from '../input/json.js';
 import { inFile, type FileCode, type Problem } from '../input/problem.js';
+import { unwrapText, type FileText } from '../input/text.js';
 import { exclude, override } from './inheritance.js';
 import { joinLineages, parseGraph, type LineageCode } from './lineage.js';
 import {
@@ -17,7 +17,7 @@ export type ProfileLayer = 'builtin' | 'org' | 'project';
 /** The text of a file, or why it could not be read. */
 export interface CatalogFile {
   readonly file: string;
-  readonly text: string | Problem<FileCode>;
+  readonly text: FileText;
 }
 
 /** What a catalogue is made from. */
@@ -62,9 +62,6 @@ interface Loaded extends Omit<CatalogEntry, 'parent'> {
 
 const LAYERS: readonly ProfileLayer[] = ['builtin', 'org', 'project'];
 
-const textOf = ({ text }: CatalogFile): Result<string, Problem<FileCode>> =>
-  typeof text === 'string' ? ok(text) : err(text);
-
 function applies(
   { appliesToLanguages }: AgentProfile,
   languages: readonly string[] | undefined,
@@ -87,7 +84,7 @@ function loadLayers(
     (a, b) => LAYERS.indexOf(a.layer) - LAYERS.indexOf(b.layer),
   )) {
     const { file, layer } = source;
-    const document = textOf(source).andThen(parseProfileDocument);
+    const document = unwrapText(source.text).andThen(parseProfileDocument);
     const id = document.unwrapOr(null)?.keys['profile-id'];
     const base = layer === 'builtin' ? undefined : builtIn.get(id);
     const entry = document.andThen(({ keys: own }) => {
@@ -117,7 +114,8 @@ export function buildCatalog(sources: CatalogSources): ProfileCatalog {
   const warnings: ProfileWarning[] = [];
   const loaded = loadLayers(sources, errors, warnings);
   const { graph } = sources;
-  const edges = graph && textOf(graph).andThen(parseGraph);
+  const edges = graph && unwrapText(graph.text).andThen(parseGraph);
+  const parents = edges?.unwrapOr(undefined);
   if (graph && edges?.isErr())
     errors.push({ ...inFile(graph.file, edges.error), layer: 'builtin', profileId: null });
 
@@ -126,7 +124,7 @@ export function buildCatalog(sources: CatalogSources): ProfileCatalog {
       id,
       {
         ...entry,
-        parent: entry.profile.specializesFrom || (edges?.unwrapOr(null)?.get(id) ?? null),
+        parent: entry.profile.specializesFrom || (parents?.get(id) ?? null),
       },
     ]),
   );

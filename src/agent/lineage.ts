@@ -29,7 +29,7 @@ const graphFields = /* @__PURE__ */ once(() =>
 
 /** Each child's parent in an `agent_profile.graph.yaml`. Of several, the alphabetically first counts. */
 export function parseGraph(
-  text: string,
+  text: unknown,
 ): Result<Map<string, string>, Problem<'profile-graph-invalid' | InputCode>> {
   return parseYamlMapping(text, { syntax: 'profile-graph-invalid' })
     .andThen((graph) => parseFields(graphFields(), graph, { invalid: 'profile-graph-invalid' }))

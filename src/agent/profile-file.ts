@@ -141,6 +141,16 @@ function toKeys(profile: Mapping): Mapping {
   };
 }
 
+/** Copied through JSON, so that the profile shares nothing with its input and holds only data. */
+function fromFields(fields: Mapping): Parsed<ProfileDocument> {
+  if (nestsTooDeep(fields)) return err(TOO_DEEP);
+  const copy = Result.fromThrowable(
+    () => JSON.parse(JSON.stringify({ ...fields })) as Mapping,
+    () => ({ code: 'profile-field-invalid', message: 'A profile holds only JSON data.' }) as const,
+  );
+  return copy().map(toKeys).andThen(normalise);
+}
+
 /** Reads the text of an `*.agent.yaml`, or a profile's own fields as an object. */
 export function parseAgentProfile(
   input: unknown,
@@ -148,8 +158,7 @@ export function parseAgentProfile(
   { readonly profile: AgentProfile; readonly warnings: readonly ProfileWarning[] },
   Problem<ProfileCode>
 > {
-  if (isMapping(input) && nestsTooDeep(input)) return err(TOO_DEEP);
-  const document = isMapping(input) ? normalise(toKeys(input)) : parseProfileDocument(input);
+  const document = isMapping(input) ? fromFields(input) : parseProfileDocument(input);
   return document.andThen(({ keys, warnings }) =>
     toProfile(keys).map((profile) => ({ profile, warnings })),
   );

@@ -53,3 +53,21 @@ export function nestsTooDeep(value: object, depth = 1): boolean {
   }
   return false;
 }
+
+/**
+ * The same question about JSON text. `JSON.parse` has no limit of its own, and spends seconds on
+ * millions of brackets; shorter text is quicker to parse first.
+ */
+export function opensTooDeep(json: string): boolean {
+  if (json.length < MIB) return false;
+  let depth = 0;
+  let isInString = false;
+  for (let index = 0; index < json.length && depth <= MAX_DEPTH; index++) {
+    const character = json[index];
+    if (character === '"') isInString = !isInString;
+    else if (character === '\\') index++;
+    else if (!isInString && (character === '[' || character === '{')) depth++;
+    else if (!isInString && (character === ']' || character === '}')) depth--;
+  }
+  return depth > MAX_DEPTH;
+}

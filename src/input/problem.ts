@@ -22,7 +22,8 @@ export function inFile<const P extends Problem>(file: string, problem: P): P {
 }
 
 /** A user's text as a message shows it: quoted, on one line, and short. */
-export function quote(text: string): string {
+export function quote(text: unknown): string {
+  if (typeof text !== 'string') return `(a value of type ${typeof text})`;
   return JSON.stringify(text.length > 80 ? `${text.slice(0, 80)}…` : text);
 }
 

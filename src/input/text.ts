@@ -1,6 +1,14 @@
 import { err, ok, type Result } from 'neverthrow';
 import { exceeds, tooLarge, type Limit } from './limits.js';
-import { quote, type Problem } from './problem.js';
+import { quote, type FileCode, type Problem } from './problem.js';
+
+/** A file's text, or why it could not be read. */
+export type FileText = string | Problem<FileCode>;
+
+/** Anything that is no problem goes on to a parser, which refuses it unless it is text. */
+export function unwrapText(text: FileText | null | undefined): Result<unknown, Problem<FileCode>> {
+  return typeof text === 'object' && typeof text?.message === 'string' ? err(text) : ok(text);
+}
 
 /** Admits a file's text, and drops its byte-order mark. */
 export function readText(
@@ -36,6 +44,6 @@ export function isSafeSegment(text: unknown): text is string {
 export function unsafeSegment(text: unknown): Problem<'unsafe-segment'> {
   return {
     code: 'unsafe-segment',
-    message: `${quote(String(text))} cannot be part of a path. Start with a letter or digit, use only those, ".", "_" and "-", and avoid "..".`,
+    message: `${quote(text)} cannot be part of a path. Start with a letter or digit, use only those, ".", "_" and "-", and avoid "..".`,
   };
 }

@@ -36,7 +36,7 @@ export const EDGES = {
 } as const satisfies Record<Lane, Partial<Record<Lane, Guard>>>;
 
 /** The lanes that `From` reaches without force. For a union, those that all its members reach. */
-export type NextLane<From extends Lane> = keyof (typeof EDGES)[From] & Lane;
+export type NextLane<From extends Lane> = Extract<Lane, keyof (typeof EDGES)[From]>;
 
 /** An edge of {@link TRANSITIONS}. Get one from there or from {@link parseTransition}. */
 export interface Transition {

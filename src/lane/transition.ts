@@ -31,9 +31,12 @@ export type TransitionError =
       readonly allowed: readonly Lane[];
     };
 
+type GuardOn<From extends Lane, To extends Lane> =
+  (typeof EDGES)[From] extends Record<To, infer G extends keyof GuardNeeds> ? G : never;
+
 /** The context that the guard on the edge from `From` to `To` needs. */
 export type ContextFor<From extends Lane, To extends NextLane<From>> = TransitionContext &
-  UnionToIntersection<GuardNeeds[(typeof EDGES)[From][To] & keyof GuardNeeds]>;
+  UnionToIntersection<GuardNeeds[GuardOn<From, To>]>;
 
 /** The context of a forced move. */
 export interface ForcedContext extends TransitionContext {

@@ -1,7 +1,14 @@
 import type * as z from 'zod/mini';
 import { toInstant, type Instant } from '../input/instant.js';
 import { isMapping, type Mapping } from '../input/json.js';
-import { exceeds, LOG_LINE_LIMIT, nestsTooDeep, TOO_DEEP, tooLarge } from '../input/limits.js';
+import {
+  exceeds,
+  LOG_LINE_LIMIT,
+  nestsTooDeep,
+  opensTooDeep,
+  TOO_DEEP,
+  tooLarge,
+} from '../input/limits.js';
 import { messageOf, quote, type Problem } from '../input/problem.js';
 import { parseFields } from '../input/schema.js';
 import { decodeAnnotation, decodeTransition } from './decode-row.js';
@@ -47,7 +54,7 @@ function explainInvalid(schema: z.ZodMiniType, row: Mapping): Problem<BadLineCod
     () => ({
       code: 'invalid-row',
       field: 'at',
-      message: `"at" is ${quote(String(row.at))}. Write it year first, as in 2026-02-01T10:00:00+00:00.`,
+      message: `"at" is ${quote(row.at)}. Write it year first, as in 2026-02-01T10:00:00+00:00.`,
     }),
     (problem) => problem,
   );
@@ -117,6 +124,7 @@ function isTooDeep(text: string, row: Mapping, parsed: ParsedLine): boolean {
 
 export function parseLine(text: string, line: number): ParsedLine {
   if (exceeds(text, LOG_LINE_LIMIT)) return bad(line, tooLarge(LOG_LINE_LIMIT));
+  if (opensTooDeep(text)) return bad(line, TOO_DEEP);
   let row: unknown;
   try {
     row = JSON.parse(text);

@@ -2,7 +2,7 @@ import { ok, type Result } from 'neverthrow';
 import { resolveAgent } from '../agent/assignment.js';
 import type { InputCode } from '../input/limits.js';
 import { inFile, type Problem } from '../input/problem.js';
-import { compareText } from '../input/text.js';
+import { compareText, type FileText } from '../input/text.js';
 import { Lane } from '../lane/lane.js';
 import { wpStateFor } from '../lane/state.js';
 import { isSeed } from '../log/causal.js';
@@ -15,7 +15,7 @@ import type { WPId } from '../log/wp-id.js';
 import { parseMissionMeta, type MissionMeta } from './identity.js';
 import { LOG_FILE, META_FILE } from './mission.js';
 import type { Mission, MissionDiagnosticCode, WorkPackage } from './mission.js';
-import { readRoster, type FileText, type Report, type RosterEntry } from './roster.js';
+import { readRoster, type Report, type RosterEntry } from './roster.js';
 
 /** A mission's files, from wherever they were read. */
 export interface MissionFiles {

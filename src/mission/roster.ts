@@ -1,15 +1,12 @@
 import { err, ok, type Result } from 'neverthrow';
 import { groupBy } from '../input/collections.js';
-import { listSome, type FileCode, type Problem } from '../input/problem.js';
-import { compareText } from '../input/text.js';
+import { listSome, type Problem } from '../input/problem.js';
+import { compareText, unwrapText, type FileText } from '../input/text.js';
 import type { Lane } from '../lane/lane.js';
 import { isNumberedId, type WPId } from '../log/wp-id.js';
 import { parseWPPath, type WPPath } from '../work-package/file-name.js';
 import { readWPFile, type WPFile, type WPMetadata } from '../work-package/metadata.js';
 import type { MissionDiagnosticCode } from './mission.js';
-
-/** A file's text, or why it could not be read. */
-export type FileText = string | Problem<FileCode>;
 
 /** One work package's file. */
 export interface RosterEntry {
@@ -36,10 +33,9 @@ function checkId(wp: WPFile, path: WPPath): Result<WPFile, Problem<MissionDiagno
 }
 
 function readEntry(file: string, path: WPPath, text: FileText, report: Report): RosterEntry {
-  const read: Result<WPFile, Problem<MissionDiagnosticCode>> = typeof text === 'string'
-    ? readWPFile(text)
-    : err(text);
-  const checked = read.andThen((wp) => checkId(wp, path));
+  const checked = unwrapText(text)
+    .andThen(readWPFile)
+    .andThen((wp) => checkId(wp, path));
   const problems = checked.match(
     (wp) => [...wp.objections, ...wp.metadata.warnings],
     (problem) => [problem],

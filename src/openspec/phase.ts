@@ -38,11 +38,11 @@ export function parsePhase(input: unknown): Result<Phase, Problem<PhaseCode>> {
   const phases = Object.values(Phase);
   const phase = phases.find((candidate) => candidate === input);
   if (phase) return ok(phase);
-  const given = typeof input === 'string' ? quote(input) : 'This value';
+
   return err({
     code: input === 'validated' || input === 'verified' ? 'phase-reserved' : 'phase-unknown',
     field: 'phase',
-    message: `${given} is not a phase. Use one of these, in lower case: ${phases.join(', ')}.`,
+    message: `${quote(input)} is not a phase. Use one of these, in lower case: ${phases.join(', ')}.`,
   });
 }
 

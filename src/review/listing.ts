@@ -1,5 +1,6 @@
 import { parseMarkdown } from '../input/frontmatter.js';
 import { inFile, type FileCode, type Problem } from '../input/problem.js';
+import type { FileText } from '../input/text.js';
 import {
   hasCycleHeader,
   normaliseBody,
@@ -25,11 +26,7 @@ const NESTED_HEADER = {
   message: 'The feedback is itself a review file: an earlier cycle was passed as feedback.',
 } as const;
 
-export function listCycle(
-  file: string,
-  cycleNumber: number | null,
-  text: string | Problem<FileCode>,
-): ListedCycle {
+export function listCycle(file: string, cycleNumber: number | null, text: FileText): ListedCycle {
   if (typeof text !== 'string')
     return { file, cycleNumber, cycle: null, body: '', diagnostics: [text] };
   return parseReviewCycle(text).match<ListedCycle>(

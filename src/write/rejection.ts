@@ -112,7 +112,7 @@ export function planRejection(
 ): Result<RejectionPlan, RejectionError> {
   return safeTry<RejectionPlan, RejectionError>(function* () {
     yield* checkWritable(mission);
-    const wp = yield* checkRequest(mission, request);
+    const wp = yield* checkRequest(mission, { ...request });
     const now = instantOf(facts.now);
     if (!now) return err(invalidTime(facts.now));
     const parts = {

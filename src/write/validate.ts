@@ -91,6 +91,6 @@ export function invalidTime(now: unknown): Problem<'invalid-request'> {
   return {
     code: 'invalid-request',
     field: 'now',
-    message: `"now" is ${quote(String(now))}. Pass a Date or an ISO 8601 time.`,
+    message: `"now" is ${quote(now)}. Pass a Date or an ISO 8601 time.`,
   };
 }

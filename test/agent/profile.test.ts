@@ -72,7 +72,10 @@ describe('parseAgentProfile', () => {
     expect(warnings).toMatchObject([{ code: 'profile-field-unknown', field: 'profile_id' }]);
   });
 
-  it('refuses an object that contains itself', () => {
+  it('refuses an object that is not plain data', () => {
+    expect(codeOf(parseAgentProfile({ effort: 1n, defaulted: ['effort'] }))).toBe(
+      'profile-field-invalid',
+    );
     const loop = {};
     loop.specialization = loop;
     expect(codeOf(parseAgentProfile(loop))).toBe('input-too-deep');

@@ -37,6 +37,19 @@ describe('a damaged log', () => {
     expect(
       codeOf(parseEventLog(`{"policy_metadata": ${'['.repeat(5000)}${']'.repeat(5000)}}`)),
     ).toBe('input-too-deep');
+    expect(codeOf(parseEventLog(`{"a": [{}, "\\"", ${'['.repeat(2 << 20)}`))).toBe(
+      'input-too-deep',
+    );
+    expect(codeOf(parseEventLog(logText([seed({ reason: '"['.repeat(1 << 20) })])))).toBe('ok');
+    expect(
+      codeOf(
+        parseEventLog(
+          logText([
+            seed({ policy_metadata: JSON.parse(`{"a": ${'['.repeat(99)}${']'.repeat(99)}}`) }),
+          ]),
+        ),
+      ),
+    ).toBe('input-too-deep');
     expect(codeOf(parseEventLog(null))).toBe('input-not-text');
   });
 

@@ -112,6 +112,7 @@ describe('bad files', () => {
 
   it.each([
     ['frontmatter-invalid-yaml', { 'tasks/WP01-part.md': '---\ntitle: a: b\n---\n' }],
+    ['input-not-text', { 'tasks/WP01-part.md': new Uint8Array(1) }],
     ['wp-id-mismatch', { 'tasks/WP01-part.md': wpFile({ id: 'WP02' }) }],
     ['wp-file-ambiguous', { 'tasks/WP01-z.md': wpFile({ id: 'WP01' }) }],
   ])('keeps a work package with %s on the board, never ready', (code, files) => {

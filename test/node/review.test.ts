@@ -297,7 +297,8 @@ describe('rejectReview', () => {
     const [outside, before] = [scratch(), read(log)];
     symlinkSync(outside, join(directory, 'tasks/WP01-part'));
     expect(codeOf(await reject(directory))).toBe('path-outside-repository');
-    expect(codeOf(await reject(directory, { wpId: '../x' }))).toBe('wp-not-found');
+    for (const wpId of ['../x', undefined])
+      expect(codeOf(await reject(directory, { wpId }))).toBe('wp-not-found');
     expect([readdirSync(outside), read(log)]).toEqual([[], before]);
   });
 });

@@ -6,7 +6,7 @@ import type { LogError } from '../../log/parse-log.js';
 import { assembleMission } from '../../mission/build.js';
 import type { MissionMeta } from '../../mission/identity.js';
 import type { Mission } from '../../mission/mission.js';
-import type { FileText } from '../../mission/roster.js';
+import type { FileText } from '../../input/text.js';
 import { isWPFileName, laneOfFolder, parseWPPath } from '../../work-package/file-name.js';
 import type { FileResult, Files } from '../files.js';
 import type { GitError } from '../git.js';
