@@ -1,17 +1,20 @@
-import { execFileSync } from 'node:child_process';
+import { spawnSync } from 'node:child_process';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { scratch } from './scratch.js';
 
 export const PROJECT = fileURLToPath(new URL('../..', import.meta.url));
 
+/** Gives what the command prints, and throws with all of it if the command fails. */
 export function run(cwd: string, command: string, ...args: string[]): string {
-  return execFileSync(command, args, {
+  const { status, stdout, stderr, error } = spawnSync(command, args, {
     cwd,
     encoding: 'utf8',
-    stdio: ['ignore', 'pipe', 'pipe'],
     maxBuffer: Infinity,
   });
+  if (error) throw error;
+  if (status !== 0) throw new Error(`${command} ${args.join(' ')} failed:\n${stdout}${stderr}`);
+  return stdout;
 }
 
 /** Packs the project as `npm publish` would, and gives the tarball's path. */
