@@ -309,17 +309,18 @@ const FEATURES: readonly Feature[] = [
 ];
 
 export async function benchFeatures(): Promise<void> {
-  table('Features', 'Work', 'Small', 'Large', 'Time per item, large against small');
-  for (const [label, unit, sizes, prepare] of FEATURES) {
-    const results: number[] = [];
-    for (const size of sizes) results.push(...(await measure([await prepare(size)], 500)));
-    const [small = NaN, large = NaN] = results.map((ms, index) => ms / (sizes[index] ?? NaN));
+  table('Features', 'Work', 'Small', 'Large', 'Large against a tenth of it');
+  for (const [label, unit, [small, large], prepare] of FEATURES) {
+    const results = new Map<number, number>();
+    for (const size of new Set([small, large / 10, large]))
+      results.set(size, (await measure([await prepare(size)], 500))[0] ?? NaN);
+    const cell = (size: number) =>
+      `${size.toLocaleString('en')} ${unit}: ${duration(results.get(size) ?? NaN)}`;
     row(
       label,
-      ...sizes.map(
-        (size, index) => `${size.toLocaleString('en')} ${unit}: ${duration(results[index] ?? NaN)}`,
-      ),
-      `${(large / small).toFixed(2)}×`,
+      cell(small),
+      cell(large),
+      `${((results.get(large) ?? NaN) / (results.get(large / 10) ?? NaN)).toFixed(1)}×`,
     );
   }
 }

@@ -12,7 +12,7 @@ export async function measure(works: readonly Work[], budgetMs = 1500): Promise<
   for (let round = 0; round < 5 || performance.now() < deadline; round++) {
     for (const [index, work] of works.entries()) {
       const start = performance.now();
-      const result: unknown = await work();
+      const result = await work();
       samples[index]?.push(performance.now() - start);
       if (typeof result === 'object' && result && 'error' in result && result.error) {
         throw new Error(`The measured work failed: ${JSON.stringify(result.error)}`);

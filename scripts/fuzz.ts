@@ -1,5 +1,6 @@
 // Mutates valid inputs, and checks that no parser throws, hangs or pollutes a prototype.
 // Usage: npm run fuzz -- [inputs for each parser] [seed]
+/* eslint-disable @typescript-eslint/no-unsafe-never -- inputs of the wrong type are the point */
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';

@@ -34,9 +34,15 @@ export function holdsFrontmatter(start: string): boolean {
   return CLOSING_FENCE.test(start.slice(start.indexOf('---') + 3));
 }
 
+/** The first line shows how a file ends its lines. */
+function withoutLoneCRs(text: string): string {
+  return /^---[ \t]*\r(?!\n)/.test(text) ? text.replace(/\r\n?/g, '\n') : text;
+}
+
 export function parseMarkdown(input: unknown): Result<MarkdownDocument, Problem<FrontmatterCode>> {
-  return readText(input, MARKDOWN_LIMIT).andThen(
-    (text): Result<MarkdownDocument, Problem<FrontmatterCode>> => {
+  return readText(input, MARKDOWN_LIMIT)
+    .map(withoutLoneCRs)
+    .andThen((text): Result<MarkdownDocument, Problem<FrontmatterCode>> => {
       const opening = OPENING_FENCE.exec(text);
       if (!opening) {
         return err({
@@ -58,6 +64,5 @@ export function parseMarkdown(input: unknown): Result<MarkdownDocument, Problem<
         frontmatter,
         body,
       }));
-    },
-  );
+    });
 }

@@ -33,7 +33,7 @@ export function listSome(items: readonly (string | number)[]): string {
   return items.length > 10 ? `${shown} and ${items.length - 10} more` : shown;
 }
 
-/** The message of something thrown. */
+/** The message of something thrown, on one line. */
 export function messageOf(thrown: unknown): string {
-  return thrown instanceof Error ? thrown.message : String(thrown);
+  return (thrown instanceof Error ? thrown.message : String(thrown)).replace(/\s+/g, ' ');
 }

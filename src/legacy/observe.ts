@@ -1,32 +1,4 @@
-import {
-  allowedLanes,
-  getAllWpLanes,
-  getWpLane,
-  isKnownRole,
-  joinPointer,
-  laneProperties,
-} from './api.js';
-import {
-  normalizeRole,
-  resolvedAgent,
-  resolveLaneAlias,
-  splitPointer,
-  validateTransition,
-} from './api.js';
-
-const API = {
-  allowedLanes,
-  getAllWpLanes,
-  getWpLane,
-  isKnownRole,
-  joinPointer,
-  laneProperties,
-  normalizeRole,
-  resolvedAgent,
-  resolveLaneAlias,
-  splitPointer,
-  validateTransition,
-};
+import * as API from './api.js';
 
 /** The string functions of this entry point, as one object. */
 export type LegacyApi = typeof API;

@@ -25,19 +25,23 @@ export interface ReviewOverride {
   readonly reason: string;
 }
 
-/** What an annotation changes. Empty text counts as not given, except in `note`. */
-export interface AnnotationDelta {
-  /** Clears `agent`, `shellPid` and `shellPidCreatedAt` before the other fields apply. */
-  readonly releaseRuntimeClaim?: boolean;
-  readonly shellPid?: number;
-  readonly shellPidCreatedAt?: string;
-  readonly agent?: string;
+/** Who or what works on a work package. Each value replaces the one before. */
+export interface AgentBinding {
   readonly assignee?: string;
   readonly role?: string;
   readonly agentProfile?: string;
   readonly agentProfileVersion?: string;
   readonly model?: string;
   readonly provider?: string;
+}
+
+/** What an annotation changes. Empty text counts as not given, except in `note`. */
+export interface AnnotationDelta extends AgentBinding {
+  /** Clears `agent`, `shellPid` and `shellPidCreatedAt` before the other fields apply. */
+  readonly releaseRuntimeClaim?: boolean;
+  readonly shellPid?: number;
+  readonly shellPidCreatedAt?: string;
+  readonly agent?: string;
   /** Merged by subtask id. */
   readonly subtasks?: Readonly<Record<string, SubtaskStatus>>;
   /** Appended to the notes. */

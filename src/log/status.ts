@@ -1,10 +1,10 @@
 import type { ReviewResult } from '../lane/context.js';
 import type { Lane } from '../lane/lane.js';
-import type { ReviewOverride, SubtaskStatus } from './rows.js';
+import type { AgentBinding, ReviewOverride, SubtaskStatus } from './rows.js';
 import type { WPId } from './wp-id.js';
 
 /** What the log says of one work package. A slot never set is absent; one cleared is null. */
-export interface WPStatus {
+export interface WPStatus extends AgentBinding {
   readonly id: WPId;
   /** `Lane.Uninitialized` when the log has only annotations for it. */
   readonly lane: Lane;
@@ -21,12 +21,6 @@ export interface WPStatus {
   readonly reviewResult?: ReviewResult | null;
   /** An arbiter's override of a rejection. */
   readonly review?: ReviewOverride | null;
-  readonly assignee?: string;
-  readonly role?: string;
-  readonly agentProfile?: string;
-  readonly agentProfileVersion?: string;
-  readonly model?: string;
-  readonly provider?: string;
   readonly subtasks?: Readonly<Record<string, SubtaskStatus>>;
   readonly notes?: readonly string[];
   readonly trackerRefs?: readonly string[];

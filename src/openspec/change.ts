@@ -44,7 +44,9 @@ export interface Change extends ColumnFacts {
   readonly priorPhase: Phase | null;
   readonly escalatedAt: string | null;
   readonly question: Question | null;
-  readonly diagnostics: readonly Problem<MetadataCode | FileCode | 'phase-contradicts-tasks'>[];
+  readonly diagnostics: readonly Problem<
+    MetadataCode | FileCode | 'phase-contradicts-tasks' | 'tasks-line-ends'
+  >[];
 }
 
 const isComplete = ({ total, completed }: TaskCount) => total > 0 && completed === total;

@@ -20,3 +20,11 @@ export function countTasks(markdown: string): TaskCount {
   }
   return { total, completed };
 }
+
+/** OpenSpec does not end a line at a lone CR, so it misses the checkboxes after one. */
+export function hidesTasks(markdown: string): boolean {
+  return (
+    /\r(?!\n)/.test(markdown) &&
+    countTasks(markdown.replaceAll('\r', '\n')).total > countTasks(markdown).total
+  );
+}

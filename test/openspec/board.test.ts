@@ -100,6 +100,7 @@ describe('the board', () => {
             'a/tasks.md': '- [x] one\n- [ ] two\n',
             'b/.openspec.yaml': 'phase: Coded',
             'c/tasks.md': Buffer.from([0xe9]),
+            'cr/tasks.md': '- [ ] one\r- [ ] two\r',
             'archive/2026-01-02-d': null,
             'archive/e': null,
           }),
@@ -119,6 +120,7 @@ describe('the board', () => {
       ['a', 'done', null, 50, 'phase-contradicts-tasks'],
       ['b', 'todo', null, 0, 'phase-unknown'],
       ['c', 'todo', null, 0, 'file-not-utf8'],
+      ['cr', 'todo', null, 0, 'tasks-line-ends'],
       ['d', null, '2026-01-02', 0],
       ['e', null, null, 0],
     ]);

@@ -62,6 +62,12 @@ describe('parseWPMetadata', () => {
     ).toEqual(['T1', 'T2', 'T3', '["x"]']);
   });
 
+  it('reads a file whose lines end in a lone CR', () => {
+    expect(
+      must(parseWPMetadata(`${withKeys('title: Old')}Body\n`.replaceAll('\n', '\r'))),
+    ).toMatchObject({ title: 'Old', body: 'Body\n' });
+  });
+
   it('reads back any title', () => {
     fc.assert(
       fc.property(fc.string({ unit: 'grapheme' }), (title) => {

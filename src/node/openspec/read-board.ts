@@ -14,7 +14,7 @@ import {
 import { Phase } from '../../openspec/phase.js';
 import { parseQuestion } from '../../openspec/question.js';
 import { DEFAULT_SCHEMA, trackedGlobOf } from '../../openspec/schema.js';
-import { countTasks, type TaskCount } from '../../openspec/tasks.js';
+import { countTasks, hidesTasks } from '../../openspec/tasks.js';
 import type { FileResult, Files } from '../files.js';
 import { mapInSlices } from '../pacing.js';
 import { folderNotFound, openSite } from '../site.js';
@@ -31,7 +31,11 @@ export const QUESTION_FILE = 'needs-human.md';
 export const ARCHIVE_FOLDER = 'archive';
 
 const TASKS_FILE = 'tasks.md';
-const NO_TASKS: TaskCount = { total: 0, completed: 0 };
+const HIDDEN_TASKS = {
+  code: 'tasks-line-ends',
+  message:
+    'Some lines end in a lone CR, so OpenSpec does not count all the checkboxes. Save the tasks with LF or CRLF.',
+} as const;
 
 type Diagnostic = Change['diagnostics'][number];
 type Tracks = (path: string) => boolean;
@@ -81,11 +85,12 @@ async function readSchemas(root: string, files: Files): Promise<Map<unknown, Tra
   return schemas;
 }
 
+/** The text of all the files that hold a change's checkboxes. */
 function readTasks(
   files: Files,
   directory: string,
   tracks: Tracks | undefined,
-): FileResult<TaskCount> {
+): FileResult<string> {
   return (
     tracks
       ? files.walk(directory).map((paths) => paths.filter((path) => tracks(path)))
@@ -98,7 +103,7 @@ function readTasks(
         ),
       ),
     )
-    .map((texts) => countTasks(texts.join('\n')));
+    .map((texts) => texts.join('\n'));
 }
 
 function readChange(
@@ -118,7 +123,11 @@ function readChange(
     NO_PHASE,
   );
   const tracks = project.schemas.get(metadata ? metadata.schema : project.defaultSchema);
-  const tasksIn = (path: string) => orReport(readTasks(files, path, tracks), NO_TASKS);
+  const tasksIn = (path: string) => {
+    const text = orReport(readTasks(files, path, tracks), '');
+    if (hidesTasks(text)) diagnostics.push(inFile(path, HIDDEN_TASKS));
+    return countTasks(text);
+  };
   const worktree = join(root, '.worktrees', folder);
   const questionText =
     keys.phase === Phase.NeedsHuman
