@@ -55,7 +55,7 @@ export function exclude(keys: Mapping, excluding: unknown): Mapping {
   const trimmed = Object.entries(excluding).flatMap(([name, values]) => {
     const key = fileKeyOf(name);
     const list = keys[key];
-    const dropped = new Set(values as unknown[]);
+    const dropped = new Set([values].flat());
     return Array.isArray(list)
       ? [[key, list.filter((item) => !dropped.has(identityOf(item)))] as const]
       : [];

@@ -116,6 +116,14 @@ export class Files {
     return located;
   }
 
+  /** True also when it cannot be told, so that reading it gives the reason. */
+  has(path: string): boolean {
+    return this.locate(path).match(
+      ({ stats }) => stats !== undefined,
+      () => true,
+    );
+  }
+
   isFolder(path: string): boolean {
     return this.locate(path).unwrapOr(null)?.stats?.isDirectory() === true;
   }

@@ -14,12 +14,10 @@ export interface Repository {
   readonly mainCheckout: string;
 }
 
-/** A linked worktree, and the branch that it has checked out. */
+/** A worktree, and the branch that it has checked out. */
 export interface Worktree {
   readonly path: string;
   readonly branch: string | undefined;
-  /** The file that names the branch. */
-  readonly headFile: string;
 }
 
 const readLine = (file: string) => readFileSync(file, 'utf8').trim();
@@ -46,20 +44,22 @@ export function findRepository(folder: string): Repository | null {
   return openCheckout(folder).unwrapOr(null) ?? (parent === folder ? null : findRepository(parent));
 }
 
-const openWorktree = fromThrowable((entry: string): Worktree => {
-  const headFile = join(entry, 'HEAD');
-  const path = realpathSync.native(dirname(resolve(entry, readLine(join(entry, 'gitdir')))));
-  return { path, headFile, branch: /^ref: refs\/heads\/(.+)/.exec(readLine(headFile))?.[1] };
-});
+const branchIn = (gitFolder: string) =>
+  /^ref: refs\/heads\/(.+)/.exec(readLine(join(gitFolder, 'HEAD')))?.[1];
 
-/** Those whose folder still exists. */
-export function linkedWorktrees({ gitDirectory }: Repository): Worktree[] {
+/** The main checkout, and the linked worktrees whose folder still exists. */
+export function worktreesOf({ gitDirectory }: Repository): Worktree[] {
   const registry = join(gitDirectory, 'worktrees');
-  const names = fromThrowable(() => readdirSync(registry))().unwrapOr([]);
-  return names.flatMap((name) =>
-    openWorktree(join(registry, name)).match(
-      (worktree) => [worktree],
-      () => [],
-    ),
-  );
+  const linked = fromThrowable(() => readdirSync(registry))()
+    .unwrapOr([])
+    .map((name) => join(registry, name));
+  const open = fromThrowable((gitFolder: string): Worktree => {
+    const dotGit =
+      gitFolder === gitDirectory
+        ? gitDirectory
+        : resolve(gitFolder, readLine(join(gitFolder, 'gitdir')));
+    return { path: realpathSync.native(dirname(dotGit)), branch: branchIn(gitFolder) };
+  });
+  const main = basename(gitDirectory) === '.git' ? [gitDirectory] : [];
+  return [...main, ...linked].flatMap((gitFolder) => open(gitFolder).unwrapOr(null) ?? []);
 }

@@ -18,7 +18,8 @@ import {
   type RecordAuthor,
 } from '../retrospective/record.js';
 import { readIdentities, type LocatedIdentity } from './mission/identities.js';
-import { MISSIONS_FOLDER } from './mission/locate.js';
+import { missionDirectory, MISSIONS_FOLDER, readMeta } from './mission/locate.js';
+import { artifactFolders } from './mission/log-home.js';
 import { loadMissionAt, type LoadedMission, type ReadError } from './mission/read-mission.js';
 import { openSite, type Site } from './site.js';
 import {
@@ -40,7 +41,10 @@ function findRecord(site: Site, mission: MissionRef): RetrospectiveOutcome | und
   const founding = isSafeSegment(mission.id)
     ? [join(site.mainRoot, '.kittify', 'missions', mission.id)]
     : [];
-  for (const folder of [mission.directory, ...founding]) {
+  for (const folder of [
+    ...artifactFolders({ site, directory: mission.directory }, files),
+    ...founding,
+  ]) {
     const path = join(folder, RECORD_FILE);
     const checked = files
       .text(path, DATA_LIMIT)
@@ -77,6 +81,13 @@ export function readRetrospective(
   handle: string,
 ): ResultAsync<RetrospectiveOutcome, ReadError> {
   return openSite(root)
+    .andThrough((site) => {
+      // A folder of that name whose meta.json is broken would otherwise just be "not found".
+      const files = site.newFiles();
+      return isSafeSegment(handle)
+        ? readMeta({ site, directory: missionDirectory(site, files, handle) }, files)
+        : ok();
+    })
     .andThen((site) =>
       readIdentities(site, site.newFiles()).map((missions) => ({ site, missions })),
     )

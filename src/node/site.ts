@@ -4,7 +4,7 @@ import { err, fromThrowable, ok, type Result } from 'neverthrow';
 import { inFile, messageOf, type Problem } from '../input/problem.js';
 import { once } from '../input/schema.js';
 import { Files } from './files.js';
-import { findRepository, linkedWorktrees, type Repository, type Worktree } from './repository.js';
+import { findRepository, worktreesOf, type Repository, type Worktree } from './repository.js';
 
 /** A project's folder, and the repository around it if there is one. */
 export interface Site {
@@ -42,7 +42,7 @@ export function realFolder(path: string): Result<string, Problem<'folder-not-fou
 export function openSite(path: string): Result<Site, Problem<'folder-not-found'>> {
   return realFolder(path).map((root) => {
     const repository = findRepository(root);
-    const worktrees = once(() => (repository ? linkedWorktrees(repository) : []));
+    const worktrees = once(() => (repository ? worktreesOf(repository) : []));
     const boundary = {
       roots: repository
         ? [repository.checkout, repository.mainCheckout, repository.gitDirectory]

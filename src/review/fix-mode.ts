@@ -9,10 +9,13 @@ import { isSentinel } from './reference.js';
  * sentinel, unless the work has been accepted since. An older reference is never tried.
  */
 export function openFeedbackReference(log: EventLog, wpId: string): string | null {
-  for (const { to, reviewRef } of appliedTransitions(log, wpId).reverse()) {
+  for (const { to, reviewRef, reviewResult } of appliedTransitions(log, wpId).reverse()) {
     if (wpStateFor(to).isMergeReady) return null;
-    if (reviewRef !== null && !isBlank(reviewRef) && !isSentinel(reviewRef))
-      return reviewRef.trim();
+    const rejection = reviewResult?.verdict === 'changes_requested' ? reviewResult.reference : null;
+    const reference = [reviewRef, rejection].find(
+      (text) => text !== null && !isBlank(text) && !isSentinel(text),
+    );
+    if (reference) return reference.trim();
   }
   return null;
 }

@@ -10,7 +10,7 @@ import { actorName, type AnnotationDelta, type SubtaskStatus } from '../log/rows
 import { isClaim } from '../log/rule-set.js';
 import { isNumberedId } from '../log/wp-id.js';
 import type { MergeBlockerCode } from '../mission/merge-readiness.js';
-import type { Mission, WorkPackage } from '../mission/mission.js';
+import { wpNotFound, type Mission, type WorkPackage } from '../mission/mission.js';
 import { hasRefusedFile, unmetDependencies } from '../mission/readiness.js';
 import type { PointerCode } from '../review/pointer.js';
 import { storableReference } from '../review/reference.js';
@@ -110,7 +110,7 @@ function checkGuards(step: Step, wp: WorkPackage | undefined): Result<unknown, R
       subtasksComplete: open.length === 0,
     }).mapErr((error) => ({
       ...error,
-      message: `${wpId}: ${error.message}${open.length > 0 ? ` Open: ${listSome(open)}.` : ''}`,
+      message: `${wpId}${wp ? '' : ' is not in the mission yet'}: ${error.message}${open.length > 0 ? ` Open: ${listSome(open)}.` : ''}`,
     })),
   );
 }
@@ -128,6 +128,8 @@ export function planStep(
   from: Lane,
   request: MoveRequest,
 ): Result<Step, Refusal> {
+  // Only a plain seed may name a work package that the mission lacks. Anything else is a typo.
+  if (!wp && request.force === true) return err(wpNotFound(mission, request.wpId));
   return parseLane(request.to)
     .andThen((to) => withStorableReferences(request).map((move): Step => ({ ...move, from, to })))
     .andThrough((step) => checkGuards(step, wp))

@@ -15,7 +15,10 @@ const requestSchemas = /* @__PURE__ */ once(() => {
   const flag = z.nullish(z.boolean());
   const part = z.nullable(z.string());
   const actor = z.union(
-    [z.string(), z.object({ role: part, profile: part, tool: part, model: part })],
+    [
+      z.string(),
+      z.object({ role: part, profile: part, tool: part, model: part, profileSource: text }),
+    ],
     'a name, or { role, profile, tool, model }',
   );
   const data = z.optional(z.json());
@@ -38,8 +41,21 @@ const requestSchemas = /* @__PURE__ */ once(() => {
       evidence: z.nullish(
         z.object({
           review,
-          repos: z.nullish(z.array(z.object({}))),
-          verification: z.nullish(z.array(z.object({}))),
+          repos: z.nullish(
+            z.array(
+              z.object({
+                repo: z.string(),
+                branch: z.string(),
+                commit: z.string(),
+                filesTouched: z.nullish(z.array(z.string())),
+              }),
+            ),
+          ),
+          verification: z.nullish(
+            z.array(
+              z.strictObject({ command: z.string(), result: z.string(), summary: z.string() }),
+            ),
+          ),
         }),
       ),
     }),

@@ -51,6 +51,12 @@ describe('hierarchy', () => {
       );
   });
 
+  it('survives an exclusion under the key __proto__', () => {
+    expect(
+      catalogOf([profile('a', { excluding: JSON.parse('{"__proto__": {"a": 1}}') })]).profiles,
+    ).toHaveLength(1);
+  });
+
   it('takes the first parent from the graph, unless the file names one', () => {
     const edge = (source, target, relation = 'specializes_from') => ({
       source: `agent_profile:${source}`,

@@ -1,4 +1,4 @@
-import { existsSync, rmSync, symlinkSync, truncateSync } from 'node:fs';
+import { cpSync, existsSync, rmSync, symlinkSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { afterEach, describe, expect, it, vi } from 'vitest';
@@ -101,6 +101,45 @@ describe('a coordinated mission', () => {
     git(root, 'worktree', 'add', '--quiet', join(scratch(), 'elsewhere'), BRANCH);
     must(await block(directory));
     expect(await laneAt(directory)).toBe('blocked');
+  });
+
+  it('finds a review that only the coordination worktree has', async () => {
+    const { root, directory, worktree } = coordinated();
+    must(await rejectReview(directory, { wpId: 'WP01', reviewer: 'rev', feedback: 'Fix it.' }));
+    git(root, 'clean', '-fdq', 'kitty-specs');
+    expect(must(await readFeedback(directory, 'WP01'))).toMatchObject({
+      path: expect.stringContaining(worktree),
+      review: { cycleNumber: 1 },
+    });
+  });
+
+  it('is not misled by a leftover folder where its worktree was', async () => {
+    const { directory, worktree, removeWorktree } = coordinated();
+    removeWorktree();
+    writeTree(worktree, { '.DS_Store': '' });
+    expect([await laneAt(directory), codeOf(await block(directory))]).toEqual([
+      'in_review',
+      'coordination-worktree-missing',
+    ]);
+  });
+
+  it('never commits from a copy of the project into the original', async () => {
+    const copy = scratch();
+    cpSync(coordinated().root, copy, { recursive: true });
+    expect(codeOf(await block(join(copy, MISSION_PATH)))).toBe('coordination-worktree-missing');
+  });
+
+  it('is polled and written in the main checkout when that switches to its branch', async () => {
+    const { root, directory, removeWorktree } = coordinated();
+    removeWorktree();
+    await sleep(80);
+    const previous = must(await readProject(root));
+    git(root, 'switch', '--quiet', BRANCH);
+    writeTree(root, { [LIVE_LOG]: logText([move(1, 'WP01', 'genesis', 'claimed')]) });
+    expect(must(await readProject(root, { previous })).missions[0].workPackages[0].lane).toBe(
+      'claimed',
+    );
+    expect(codeOf(await block(directory))).toBe('ok');
   });
 
   it('is not written in a worktree that is on another branch', async () => {

@@ -253,6 +253,7 @@ describe('readProject', () => {
     const root = scratch(under(MISSION_PATH, planned));
     const previous = structuredClone(must(await readProject(root)));
     expect(must(await readProject(root, { previous })).missions[0]).toBe(previous.missions[0]);
+    expect(must(await readProject(root, { previous: await readProject(root) }))).toEqual(previous);
   });
 });
 

@@ -131,3 +131,8 @@ it('calls a record of another shape malformed, and keeps it', async () => {
   });
   expect(read(join(directory, 'retrospective.yaml'))).toBe('notes: mine\n');
 });
+
+it('names a broken meta.json rather than miss its mission', async () => {
+  const { root } = scratchMission([], { tree: { [`${MISSION_PATH}/meta.json`]: '{' } });
+  expect(codeOf(await readRetrospective(root, '001-demo'))).toBe('meta-unreadable');
+});

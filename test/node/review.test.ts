@@ -105,6 +105,28 @@ describe('fix mode', () => {
     );
   });
 
+  it('never gives an older review when a later rejection names other feedback', async () => {
+    const { directory } = inReview();
+    must(await reject(directory));
+    const request = { wpId: 'WP01', actor: 'rev' };
+    must(
+      await moveWorkPackage(directory, {
+        ...request,
+        to: 'in_review',
+        force: true,
+        reason: 'Again.',
+      }),
+    );
+    must(
+      await moveWorkPackage(directory, {
+        ...request,
+        to: 'planned',
+        reviewResult: { reviewer: 'rev', verdict: 'changes_requested', reference: 'PR 5' },
+      }),
+    );
+    expect(codeOf(await readFeedback(directory, 'WP01'))).toBe('review-feedback-unresolved');
+  });
+
   it('is off for free text with no review file, and refuses an unknown work package', async () => {
     const { directory } = scratchMission([{ id: 'WP01', lane: 'approved' }]);
     must(

@@ -170,6 +170,19 @@ describe('a write', () => {
     expect(read(log)).toBe(before);
   });
 
+  it('is no success when a failing hook stashes the rows', async () => {
+    const { root, directory } = scratchMission(PLANNED);
+    must(
+      await annotateWorkPackage(directory, {
+        wpId: 'WP01',
+        actor: 'ann',
+        delta: { note: 'Tracks status.json.' },
+      }),
+    );
+    hook(root, 'git stash --quiet; exit 1');
+    expect(codeOf(await claim(directory))).toBe('commit-failed');
+  });
+
   it('says so when the files cannot be restored either', async () => {
     const { root, directory } = scratchMission(PLANNED);
     hook(root, `rm -r ${MISSION_PATH}; exit 1`);

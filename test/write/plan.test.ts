@@ -184,6 +184,11 @@ describe('refusals', () => {
     ['invalid-request', { to: 'blocked', reason: 'cut \ud83d' }],
     ['invalid-request', { kind: 'annotate', delta: { notes: 'misspelled' } }],
     ['invalid-request', { kind: 'annotate', delta: { subtasks: { T1: 'finished' } } }],
+    [
+      'evidence-malformed',
+      { to: 'blocked', evidence: { review: approval, repos: [{ repo: 1n }] } },
+    ],
+    ['wp-not-found', { wpId: 'WP20', to: 'done', force: true, reason: 'A typo.' }],
     ['input-too-deep', { to: 'blocked', policyMetadata: loop }],
     ['input-too-large', { to: 'blocked', reason: 'x'.repeat(17 << 20) }],
     ['unknown-lane', { to: 'review' }],

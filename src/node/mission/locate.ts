@@ -50,12 +50,7 @@ function locateLoneMission(directory: string): Result<MissionPlace, LocateError>
   if (basename(dirname(directory)) === MISSIONS_FOLDER) return locateMission(directory);
   return openSite(directory).andThen((site) => {
     const files = site.newFiles();
-    const has = (name: string) =>
-      files.locate(join(directory, name)).match(
-        ({ stats }) => stats !== undefined,
-        () => true,
-      );
-    return [META_FILE, LOG_FILE, 'tasks'].some(has)
+    return [META_FILE, LOG_FILE, 'tasks'].some((name) => files.has(join(directory, name)))
       ? ok({ site: { ...site, mainRoot: site.root }, directory })
       : err(
           folderNotFound(directory, `it holds no mission; give a folder under ${MISSIONS_FOLDER}`),

@@ -7,7 +7,7 @@ import { LOG_FILE, META_FILE } from '../../mission/mission.js';
 import { decode, unreadable, type FileResult, type Files } from '../files.js';
 import { listRefs, readObjects, type GitError, type GitObject } from '../git.js';
 import type { Site } from '../site.js';
-import { MISSIONS_FOLDER, type MissionPlace } from './locate.js';
+import { MISSIONS_FOLDER, readMeta, type MissionPlace } from './locate.js';
 
 /** Where a mission's live log is. Logs are never combined. */
 export type LogHome =
@@ -43,14 +43,23 @@ export function defaultWorktree({ mainRoot }: Site, coordinationFolder: string):
   return join(mainRoot, '.worktrees', `${coordinationFolder}-coord`);
 }
 
-/** Looks at every file that git keeps the branch in, so that a poll notices when it moves. */
-function findCheckedOut(site: Site, files: Files, branch: string): string | undefined {
-  if (!site.repository) return undefined;
-  const { gitDirectory } = site.repository;
-  const stores = ['packed-refs', 'reftable/tables.list', 'worktrees', `refs/heads/${branch}`];
-  for (const store of stores) files.locate(join(gitDirectory, store));
-  for (const { headFile } of site.worktrees()) files.locate(headFile);
-  return site.worktrees().find((worktree) => worktree.branch === branch)?.path;
+/** Looks at every file that git keeps a branch in, so that a poll notices when it moves. */
+function watchBranch({ repository }: Site, files: Files, branch: string): void {
+  const stores = ['packed-refs', 'reftable/tables.list', `refs/heads/${branch}`];
+  if (repository) for (const store of stores) files.locate(join(repository.gitDirectory, store));
+}
+
+function findInWorktree(
+  files: Files,
+  worktree: string,
+  paths: readonly string[],
+): FileResult<LogHome | undefined> {
+  for (const directory of paths.map((path) => join(worktree, path))) {
+    const candidate = files.locate(directory);
+    if (candidate.isErr()) return err(candidate.error);
+    if (candidate.value.stats) return ok({ kind: 'worktree', directory, worktree });
+  }
+  return ok(undefined);
 }
 
 export function findLogHome(
@@ -58,21 +67,30 @@ export function findLogHome(
   identity: MissionIdentity,
   files: Files,
 ): FileResult<LogHome> {
-  if (!identity.coordination) return ok({ kind: 'checkout', directory });
+  const checkout = { kind: 'checkout', directory } as const;
+  if (!identity.coordination) return ok(checkout);
   const { branch, folder } = identity.coordination;
   const paths = pathsOnBranch(site, identity);
-  const usual = defaultWorktree(site, folder);
-  return files.list(usual).andThen((entries): FileResult<LogHome> => {
-    const worktree = entries.length > 0 ? usual : findCheckedOut(site, files, branch);
-    if (worktree === undefined) return ok({ kind: 'branch', branch, paths });
-    for (const path of paths) {
-      const candidate = files.locate(join(worktree, path));
-      if (candidate.isErr()) return err(candidate.error);
-      if (candidate.value.stats)
-        return ok({ kind: 'worktree', directory: join(worktree, path), worktree });
-    }
-    return ok({ kind: 'checkout', directory });
-  });
+  return findInWorktree(files, defaultWorktree(site, folder), paths).andThen(
+    (usual): FileResult<LogHome> => {
+      if (usual) return ok(usual);
+      const worktree = site.worktrees().find((candidate) => candidate.branch === branch);
+      if (worktree)
+        return findInWorktree(files, worktree.path, paths).map((home) => home ?? checkout);
+      watchBranch(site, files, branch);
+      return ok({ kind: 'branch', branch, paths });
+    },
+  );
+}
+
+/** The folders that hold a mission's reviews and records: its own, then its coordination worktree's. */
+export function artifactFolders(place: MissionPlace, files: Files): string[] {
+  const home = readMeta(place, files)
+    .andThen(({ identity }) => findLogHome(place, identity, files))
+    .unwrapOr(null);
+  return [
+    ...new Set([place.directory, home?.kind === 'worktree' ? home.directory : place.directory]),
+  ];
 }
 
 /** The coordination branches that exist, with the files that missions may keep on them. */

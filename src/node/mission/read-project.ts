@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { err, ok, ResultAsync, type Result } from 'neverthrow';
 import { inFile } from '../../input/problem.js';
+import { once } from '../../input/schema.js';
 import type { Mission } from '../../mission/mission.js';
 import type { Files } from '../files.js';
 import { isUnchanged, type Fingerprint } from '../fingerprint.js';
@@ -37,6 +38,8 @@ export interface ReadProjectOptions {
 interface Reading {
   readonly result: Result<Mission, ReadError>;
   readonly fingerprints: readonly Fingerprint[];
+  /** For a mission that may be coordinated: which branch each worktree had checked out. */
+  readonly worktrees: string | undefined;
 }
 
 /** Kept on the project but out of its JSON. A copy that lacks it is only slower to refresh. */
@@ -56,8 +59,17 @@ async function readMissions(
   const gitDirectory = site.repository?.gitDirectory;
   const remembered = (previous as { [READINGS]?: Remembered } | undefined)?.[READINGS];
   const known = remembered?.gitDirectory === gitDirectory ? remembered?.readings : undefined;
-  const earlier = new Map(previous?.missions.map((mission) => [mission.directory, mission]));
+  const earlier = new Map(
+    (Array.isArray(previous?.missions) ? (previous.missions as Mission[]) : []).map((mission) => [
+      mission.directory,
+      mission,
+    ]),
+  );
   const readings = new Map<string, Reading>();
+  const worktrees = once(() => ({ text: JSON.stringify(site.worktrees()) }));
+  const isFresh = (reading: Reading) =>
+    reading.fingerprints.every(isUnchanged) &&
+    (reading.worktrees === undefined || reading.worktrees === worktrees().text);
   const record = (
     directory: string,
     { fingerprints }: Files,
@@ -67,13 +79,18 @@ async function readMissions(
     const result = loaded.map(({ mission }) =>
       before && isDeepStrictEqual(before, mission) ? before : mission,
     );
-    readings.set(directory, { result, fingerprints });
+    const isUncoordinated = result.isOk() && result.value.coordination === null;
+    readings.set(directory, {
+      result,
+      fingerprints,
+      worktrees: isUncoordinated ? undefined : worktrees().text,
+    });
   };
 
   const onBranches: OpenMission[] = [];
   await mapInSlices(directories, (directory) => {
     const reading = known?.get(directory);
-    if (reading?.fingerprints.every(isUnchanged)) return void readings.set(directory, reading);
+    if (reading && isFresh(reading)) return void readings.set(directory, reading);
     const own = files.fork();
     const open = openMission({ site, directory }, own);
     if (open.isOk() && open.value.home.kind === 'branch') onBranches.push(open.value);

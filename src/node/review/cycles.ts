@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { err, ok, okAsync, Result, type ResultAsync } from 'neverthrow';
+import { uniqueBy } from '../../input/collections.js';
 import { MARKDOWN_LIMIT } from '../../input/limits.js';
 import { quote, type Problem } from '../../input/problem.js';
 import { isNumberedId } from '../../log/wp-id.js';
@@ -11,7 +12,8 @@ import { cycleFilesOf } from '../../review/numbering.js';
 import { classifyReference } from '../../review/reference.js';
 import { belongsTo, parseWPPath } from '../../work-package/file-name.js';
 import type { FileResult, Files } from '../files.js';
-import { locateMission } from '../mission/locate.js';
+import { locateMission, type MissionPlace } from '../mission/locate.js';
+import { artifactFolders } from '../mission/log-home.js';
 import {
   loadMissionAt,
   readTaskFiles,
@@ -53,20 +55,37 @@ function folderIdOf(directory: string, files: Files, wpId: string): FileResult<s
   });
 }
 
-function readCycles(directory: string, files: Files, wpId: string): FileResult<ListedCycle[]> {
-  const tasks = join(directory, 'tasks');
-  const readFolder = (folder: string) =>
-    files
-      .list(folder)
-      .map((entries) =>
-        cycleFilesOf(entries.map(({ name }) => name)).map(({ name, cycleNumber }) =>
-          readCycle(files, join(folder, name), cycleNumber),
+/** The review files in one copy of a mission's folder, by path within it. */
+function cycleFilesIn(directory: string, files: Files, id: string) {
+  const inFolder = (folder: string) =>
+    files.list(join(directory, folder)).map((entries) =>
+      cycleFilesOf(entries.map(({ name }) => name)).map(({ name, cycleNumber }) => ({
+        directory,
+        path: join(folder, name),
+        cycleNumber,
+      })),
+    );
+  return files
+    .list(join(directory, 'tasks'))
+    .map((entries) => entries.filter((entry) => !entry.isFile() && belongsTo(entry.name, id)))
+    .andThen((folders) => Result.combine(folders.map(({ name }) => inFolder(join('tasks', name)))))
+    .map((lists) => lists.flat());
+}
+
+function readCycles(place: MissionPlace, files: Files, wpId: string): FileResult<ListedCycle[]> {
+  return folderIdOf(place.directory, files, wpId)
+    .andThen((id) =>
+      Result.combine(
+        artifactFolders(place, files).map((folder) => cycleFilesIn(folder, files, id)),
+      ),
+    )
+    .map((lists) =>
+      uniqueBy(lists.flat(), ({ path }) => path)
+        .sort((a, b) => (a.cycleNumber ?? 0) - (b.cycleNumber ?? 0))
+        .map(({ directory, path, cycleNumber }) =>
+          readCycle(files, join(directory, path), cycleNumber),
         ),
-      );
-  return Result.combine([folderIdOf(directory, files, wpId), files.list(tasks)])
-    .map(([id, entries]) => entries.filter((entry) => !entry.isFile() && belongsTo(entry.name, id)))
-    .andThen((folders) => Result.combine(folders.map(({ name }) => readFolder(join(tasks, name)))))
-    .map((lists) => lists.flat().sort((a, b) => (a.cycleNumber ?? 0) - (b.cycleNumber ?? 0)));
+    );
 }
 
 /** A work package's review files, the latest last. A bad file is listed with its diagnostics. */
@@ -76,7 +95,7 @@ export function listReviewCycles(
 ): ResultAsync<ListedCycle[], ReadError> {
   return locateMission(directory)
     .andThen((place) =>
-      readCycles(place.directory, place.site.newFiles(), typeof wpId === 'string' ? wpId : ''),
+      readCycles(place, place.site.newFiles(), typeof wpId === 'string' ? wpId : ''),
     )
     .asyncAndThen((cycles) => okAsync(cycles));
 }
@@ -88,7 +107,7 @@ function findFeedback(
   if (!workPackageOf(mission, wpId)) return err(wpNotFound(mission, wpId));
   const reference = openFeedbackReference(mission.log, wpId);
   if (reference === null) return ok(null);
-  return readCycles(directory, files, wpId).andThen(
+  return readCycles({ site, directory }, files, wpId).andThen(
     (cycles): Result<Feedback | null, FeedbackError> => {
       const resolved = classifyReference(reference)
         .map((read) => resolveReference(site, files, read))

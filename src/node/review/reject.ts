@@ -9,6 +9,7 @@ import type { ReviewPointer } from '../../review/pointer.js';
 import { planRejection, type RejectionError, type RejectRequest } from '../../write/rejection.js';
 import type { FileResult } from '../files.js';
 import { findRepository } from '../repository.js';
+import { artifactFolders } from '../mission/log-home.js';
 import type { LoadedMission } from '../mission/read-mission.js';
 import {
   transact,
@@ -26,13 +27,13 @@ export interface Rejected extends Written {
 
 /** A coordinated mission keeps review files in two places, and a number must be free in both. */
 function existingFiles(
-  { directory, home, files, mission }: LoadedMission,
+  { site, directory, files, mission }: LoadedMission,
   wpId: string,
 ): FileResult<string[]> {
   const wp = workPackageOf(mission, wpId);
   const slug = wp && wpSlugOf(wp);
   if (!isSafeSegment(slug)) return ok([]);
-  const folders = home.kind === 'worktree' ? [directory, home.directory] : [directory];
+  const folders = artifactFolders({ site, directory }, files);
   return Result.combine(folders.map((folder) => files.list(join(folder, 'tasks', slug)))).map(
     (lists) => lists.flat().map(({ name }) => name),
   );

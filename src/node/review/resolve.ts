@@ -17,6 +17,7 @@ import { readWPFile } from '../../work-package/metadata.js';
 import type { Files } from '../files.js';
 import { readIdentities } from '../mission/identities.js';
 import { missionDirectory, readMeta } from '../mission/locate.js';
+import { artifactFolders } from '../mission/log-home.js';
 import { openSite, type Site } from '../site.js';
 
 /** Where a `reviewRef` leads. */
@@ -50,7 +51,14 @@ export function resolvePointer(
 ): Result<{ path: string; cycle: ReviewCycle }, Unresolved> {
   const parts = pointerParts(pointer);
   return findDirectory(site, files, parts.mission).andThen((directory) => {
-    const path = join(directory, artifactPath(parts));
+    const own = join(directory, artifactPath(parts));
+    const exists = (file: string) => files.has(file);
+    // The main checkout's copy of a coordinated mission's review is untracked, so a clone lacks it.
+    const path = exists(own)
+      ? own
+      : (artifactFolders({ site, directory }, files)
+          .map((folder) => join(folder, artifactPath(parts)))
+          .find(exists) ?? own);
     const unresolved = (message: string) => err({ code: 'pointer-unresolved', message } as const);
     const slug = () => readMeta({ site, directory }, files).unwrapOr(null)?.identity.slug;
     const authoredId = () =>

@@ -13,7 +13,7 @@ export type CommitChoiceError = Problem<'commit-choice-required' | 'commit-requi
 function mustChoose(cause: string): CommitChoiceError {
   return {
     code: 'commit-choice-required',
-    message: `${cause}. Pass commit: true or commit: false. Rows that stay uncommitted are erased by "spec-kitty merge".`,
+    message: `${cause}. Pass commit: true, or commit: false if the mission is not coordinated. Rows that stay uncommitted are erased by "spec-kitty merge".`,
   };
 }
 
@@ -55,7 +55,7 @@ export function shouldCommit(
     return errAsync({
       code: 'commit-required',
       message:
-        "A coordinated mission's log lives on its branch, so every write commits. Leave out commit: false.",
+        "A coordinated mission's log lives on its branch, so every write commits. Pass commit: true.",
     });
   }
   if (typeof choice === 'boolean') return okAsync(choice);

@@ -17,6 +17,8 @@ export interface Commit {
   readonly optional: readonly string[];
   /** Taken along if no commit has them yet: what an earlier, interrupted write left behind. */
   readonly adopted: readonly string[];
+  /** Whether the files still hold what was written. A hook may have stashed it. */
+  readonly isIntact: () => boolean;
 }
 
 const BUSY = /index\.lock|cannot lock ref/;
@@ -50,7 +52,12 @@ function explain({ code, message }: GitError): CommitError {
 }
 
 /** Commits only the given files, with hooks. The user's other changes, staged or not, stay as they are. */
-export function commitFiles({ cwd, message, ...files }: Commit): ResultAsync<unknown, CommitError> {
+export function commitFiles({
+  cwd,
+  message,
+  isIntact,
+  ...files
+}: Commit): ResultAsync<unknown, CommitError> {
   const local = (paths: readonly string[]) =>
     paths.map((path) => relative(cwd, path).replaceAll(sep, '/'));
   return safeTry<unknown, GitError>(async function* () {
@@ -86,7 +93,7 @@ export function commitFiles({ cwd, message, ...files }: Commit): ResultAsync<unk
     if (committed.isOk()) return ok();
     // The git process of a writer that was killed may have committed these same bytes meanwhile.
     const differs = await onPaths(cwd, ['diff', '--quiet', 'HEAD'], paths);
-    if (added.isOk() && differs.isOk()) return ok();
+    if (added.isOk() && differs.isOk() && isIntact()) return ok();
     if (untracked.length > 0)
       await onPaths(cwd, ['rm', '--cached', '--force', '--quiet', '--ignore-unmatch'], untracked);
     return err(committed.error);

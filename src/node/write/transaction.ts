@@ -29,6 +29,7 @@ import { DEFAULT_LOCK_TIMEOUT_MS, withLocks, type LockError } from '../lock.js';
 import { locateMission, readMeta } from '../mission/locate.js';
 import { defaultWorktree } from '../mission/log-home.js';
 import { loadMissionAt, type LoadedMission, type ReadError } from '../mission/read-mission.js';
+import { findRepository } from '../repository.js';
 import { repositoryOf, type Site } from '../site.js';
 import { shouldCommit, currentBranch, type CommitChoiceError } from './commit-policy.js';
 import { commitFiles, type CommitError } from './commit.js';
@@ -99,6 +100,14 @@ function logDirectory({
       message: `The live log is on the branch ${branch}, but ${cause}. Run: ${remedy}`,
     }) as const;
   if (home.kind === 'worktree') {
+    if (findRepository(home.worktree)?.gitDirectory !== site.repository?.gitDirectory) {
+      return errAsync(
+        missing(
+          `${home.worktree} belongs to another repository, as after a copy`,
+          `mv "${home.worktree}" "${home.worktree}.old" && git worktree add --force "${home.worktree}" ${branch}`,
+        ),
+      );
+    }
     return currentBranch(home.directory).andThen((current) =>
       current === branch
         ? ok(home.directory)
@@ -116,7 +125,7 @@ function logDirectory({
     : errAsync(
         missing(
           'it has no worktree',
-          `git worktree add "${defaultWorktree(site, folder)}" ${branch}`,
+          `git worktree prune && git worktree add "${defaultWorktree(site, folder)}" ${branch}`,
         ),
       );
 }
@@ -180,6 +189,10 @@ function carryOut(
       required: within([LOG_FILE, ...(change.newFiles ?? []).map(({ path }) => path)]),
       optional: within([SNAPSHOT_FILE]),
       adopted: within(change.referencedFiles ?? []),
+      isIntact: () =>
+        changes.every(({ path, content }) =>
+          loaded.files.bytes(path, LOG_LIMIT).unwrapOr(null)?.equals(content),
+        ),
     };
     // Missions have locks of their own, but share git's index.
     const commitLock = yield* lockPaths(loaded.site, ['worklanes.commit.lock']);
