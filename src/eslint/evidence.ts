@@ -72,6 +72,8 @@ export function holdsLane(source: SourceCode, expression: Node, depth = 0): bool
     return true;
   if (is(node, 'CallExpression')) {
     const callee = unwrap(node.callee);
+    const [argument] = node.arguments;
+    if (argument && nameOf(callee) === 'String') return holdsLane(source, argument, depth + 1);
     const isTidying =
       is(callee, 'MemberExpression') && ['trim', 'toLowerCase'].includes(nameOf(callee) ?? '');
     if (isTidying ? holdsLane(source, callee.object, depth + 1) : namesALane(nameOf(callee)))
@@ -100,9 +102,8 @@ export function collectsLanes(
   literal: Node,
   lanes: ReadonlySet<Lane>,
 ): boolean {
-  const isDistinctive = lanes.has(Lane.ForReview) || lanes.has(Lane.InReview);
   if (
-    (isDistinctive && lanes.size >= 2) ||
+    (lanes.has(Lane.ForReview) && lanes.size >= 2) ||
     (lanes.has(Lane.Claimed) && lanes.size >= 3) ||
     lanes.size >= 5
   )

@@ -1,5 +1,5 @@
 import type { SourceCode } from 'eslint';
-import { laneNamed, type Lane } from '../lane/lane.js';
+import { Lane, laneNamed } from '../lane/lane.js';
 import { collectsLanes, holdsLane, namesALane, typeNameOf } from './evidence.js';
 import { stateTestFor } from './replacement.js';
 import { is, keyOf, outermost, receiverOf, textOf, unwrap, type Node } from './syntax.js';
@@ -52,6 +52,11 @@ function operandsOf(node: Node, operator: string): Node[] {
   return operands;
 }
 
+/** Only type information shows this. A member of one enum does not compare with another's. */
+function isOtherEnum(source: SourceCode, subject: Node): boolean {
+  return /^(?!(?:Display)?Lane\b)[A-Z]/.test(typeNameOf(source, subject) ?? '');
+}
+
 /** `a === x || a === y` is one finding when one property of the state says the same. */
 function inComparison(source: SourceCode, node: Node): Finding | undefined {
   const own = readComparison(node);
@@ -69,20 +74,26 @@ function inComparison(source: SourceCode, node: Node): Finding | undefined {
       : [];
   });
   if (!stateTestFor(lanesOf(mentions)))
-    return { node: own.mention.node, mentions: [own.mention], affectsTypes: false };
+    return {
+      node: own.mention.node,
+      mentions: [own.mention],
+      affectsTypes: isOtherEnum(source, own.subject),
+    };
   const isWhole = mentions.length === operands.length;
   return { node: chain, mentions, affectsTypes: false, ...(isWhole && { comparison: own }) };
 }
 
-/** The members must all be lane names: one other word shows another vocabulary. */
 function inCollection(
   source: SourceCode,
   node: Node,
   members: readonly (Mention | undefined)[],
 ): Finding | undefined {
   const mentions = members.filter((member) => member !== undefined);
-  const isLanes =
-    mentions.length === members.length && collectsLanes(source, node, lanesOf(mentions));
+  const lanes = lanesOf(mentions);
+  // Another word among them shows another vocabulary, unless the lanes are many and unmistakable.
+  const hasStrangers = mentions.length < members.length;
+  const outweighs = mentions.length * 2 > members.length && lanes.has(Lane.ForReview);
+  const isLanes = (!hasStrangers || outweighs) && collectsLanes(source, node, lanes);
   return isLanes ? { node, mentions, affectsTypes: true } : undefined;
 }
 
@@ -103,7 +114,9 @@ function standsForLane(source: SourceCode, value: Node): boolean {
   const node = outermost(value);
   const { parent } = node;
   if (is(parent, 'LogicalExpression') && parent.right === node)
-    return holdsLane(source, parent.left) || standsForLane(source, parent);
+    return (
+      (parent.operator !== '&&' && holdsLane(source, parent.left)) || standsForLane(source, parent)
+    );
   if (is(parent, 'ConditionalExpression') && parent.test !== node) {
     return (
       holdsLane(source, parent.consequent === node ? parent.alternate : parent.consequent) ||
@@ -115,8 +128,12 @@ function standsForLane(source: SourceCode, value: Node): boolean {
     : namesALane(receiverOf(node));
 }
 
-/** What a string that spells a lane is part of, if it is a lane at all. */
-export function findAround(source: SourceCode, mention: Mention): Finding | undefined {
+/** What a string that spells a lane is part of, if it is a lane at all. Each list is judged once. */
+export function findAround(
+  source: SourceCode,
+  mention: Mention,
+  seenCollections: Set<Node>,
+): Finding | undefined {
   const node = outermost(mention.node);
   const { parent } = node;
   const alone = (affectsTypes: boolean) => ({
@@ -125,6 +142,8 @@ export function findAround(source: SourceCode, mention: Mention): Finding | unde
     affectsTypes: affectsTypes || node !== mention.node,
   });
   if (is(parent, 'BinaryExpression')) return inComparison(source, parent);
+  if (is(parent, 'ArrayExpression') && seenCollections.size === seenCollections.add(parent).size)
+    return undefined;
   if (is(parent, 'ArrayExpression'))
     return inCollection(
       source,
@@ -150,7 +169,11 @@ export function findInKeys(source: SourceCode, node: Node): Finding | undefined 
     is(property, 'Property') && !property.computed
       ? mentionOf(property.key, keyOf(property.key, false))
       : undefined;
-  if (!is(node, 'ObjectExpression') || node.properties.length < 2 || !mentionIn(node.properties[0]))
+  if (
+    !is(node, 'ObjectExpression') ||
+    node.properties.length < 2 ||
+    !node.properties.some(mentionIn)
+  )
     return undefined;
   return inCollection(source, node, node.properties.map(mentionIn));
 }

@@ -1,4 +1,5 @@
 import type { Rule, Scope, SourceCode } from 'eslint';
+import { once } from '../input/once.js';
 import { variableOf } from './evidence.js';
 import { is, nameOf, textOf, type Node } from './syntax.js';
 
@@ -7,10 +8,13 @@ const PACKAGE = 'worklanes';
 /** How a fix can refer to one of the library's exports. */
 export interface Binding {
   readonly name: string;
-  /** False when the usual name is taken, which a person should look at. */
+  /** False when a person should look first: the usual name is taken, or the file may be a page's script. */
   readonly isPlain: boolean;
   readonly addImport: (fixer: Rule.RuleFixer) => Rule.Fix[];
 }
+
+/** Gives undefined when the file cannot import anything. */
+export type Importer = (use: Node, exported: string) => Binding | undefined;
 
 /** The module that a `require` call or a dynamic import names. */
 export function requiredModule(node: Node | null | undefined): string | undefined {
@@ -39,82 +43,87 @@ function bindsExport(variable: Scope.Variable | undefined, exported: string, use
   );
 }
 
-function isGlobalInUse({ scopeManager: { globalScope } }: SourceCode, name: string): boolean {
-  const isUnresolved = globalScope?.through.some(({ identifier }) => identifier.name === name);
-  return isUnresolved === true || Boolean(globalScope?.set.get(name)?.references.length);
+function globalsOf({ scopeManager: { globalScope } }: SourceCode): Set<string> {
+  const declared = globalScope?.variables.filter(({ references }) => references.length > 0) ?? [];
+  const unresolved = globalScope?.through.map(({ identifier }) => identifier) ?? [];
+  return new Set([...declared, ...unresolved].map(({ name }) => name));
 }
 
-/** A flat config calls every `.js` file a module, so what the file does counts for more. */
-function moduleStyleOf({
-  sourceCode,
-  languageOptions,
-  filename,
-}: Rule.RuleContext): 'import' | 'require' | undefined {
-  if (sourceCode.ast.body.some(({ type }) => /^(?:Import|Export)/.test(type))) return 'import';
-  const usesCommonJs = ['require', 'module', 'exports'].some((name) =>
-    isGlobalInUse(sourceCode, name),
-  );
-  if (usesCommonJs || filename.endsWith('.cjs') || languageOptions.sourceType === 'commonjs')
-    return 'require';
-  return languageOptions.sourceType === 'script' ? undefined : 'import';
-}
+/** Comments that speak for the whole file, and must stay at its top. */
+const FILE_COMMENT =
+  /^(?:#!|\/\/\/|\/\*!)|@(?:ts-check|ts-nocheck|jsx|jest-|vitest-|flow|license|file)|eslint(?:-disable)?\s/;
 
-/** Undefined when the file cannot import anything. */
-export function bindingFor(
-  context: Rule.RuleContext,
-  node: Node,
-  exported: string,
-): Binding | undefined {
-  const source = context.sourceCode;
-  const names = [exported, `Work${exported.replace(/^./, (letter) => letter.toUpperCase())}`];
-  const existing = names.find((name) =>
-    bindsExport(variableOf(source, node, name), exported, node),
-  );
-  if (existing) return { name: existing, isPlain: true, addImport: () => [] };
-  const style = moduleStyleOf(context);
-  const name = names.find(
-    (candidate) => !variableOf(source, node, candidate) && !isGlobalInUse(source, candidate),
-  );
-  if (!style || !name) return undefined;
-
-  const specifier =
-    name === exported ? name : `${exported}${style === 'import' ? ' as' : ':'} ${name}`;
-  const statements = source.ast.body as Node[];
-  const sibling = statements
-    .flatMap((statement) =>
-      is(statement, 'ImportDeclaration') &&
-      statement.source.value === PACKAGE &&
-      statement.importKind !== 'type'
-        ? statement.specifiers
-        : [],
-    )
-    .find((other) => is(other, 'ImportSpecifier'));
-  const lastImport = statements.findLast(
-    (statement) => is(statement, 'ImportDeclaration') && statement.range[1] < node.range[0],
-  );
-  const first =
-    statements.find((statement) => !('directive' in statement && statement.directive)) ?? node;
-  // A comment on the line above a statement may be a directive or its documentation.
-  const anchor = source
+/** The start of the first statement, with the comments that belong to it. */
+function topOf(source: SourceCode, statements: readonly Node[]): [number, number] {
+  const first = statements.find(
+    (statement) => !('directive' in statement && statement.directive),
+  ) as Node;
+  return source
     .getCommentsBefore(first as never)
     .reduceRight<Pick<Node, 'loc' | 'range'>>((below, comment) => {
       const isAttached =
         comment.loc?.end.line === below.loc.start.line - 1 &&
-        !/^(?:#!|\/\/\/|\/\/\s*@ts-(?:no)?check)/.test(source.getText(comment as never));
+        !FILE_COMMENT.test(source.getText(comment as never));
       return isAttached ? (comment as Pick<Node, 'loc' | 'range'>) : below;
-    }, first);
-  const line =
-    style === 'import'
-      ? `import { ${specifier} } from '${PACKAGE}';`
-      : `const { ${specifier} } = require('${PACKAGE}');`;
-  const lineEnd = source.text.includes('\r\n') ? '\r\n' : '\n';
-  const addImport = (fixer: Rule.RuleFixer) => {
-    if (sibling) return [fixer.insertTextBeforeRange(sibling.range, `${specifier}, `)];
-    return [
-      lastImport
-        ? fixer.insertTextAfterRange(lastImport.range, lineEnd + line)
-        : fixer.insertTextBeforeRange(anchor.range, line + lineEnd),
-    ];
+    }, first).range;
+}
+
+/** A flat config calls every `.js` file a module, so what the file does counts for more. */
+function surveyFile({
+  sourceCode: source,
+  languageOptions: { sourceType },
+  filename,
+}: Rule.RuleContext) {
+  const statements = source.ast.body as Node[];
+  const globals = globalsOf(source);
+  const uses = (...names: string[]) => names.some((name) => globals.has(name));
+  const isModule = statements.some(({ type }) => /^(?:Import|Export)/.test(type));
+  const isCommonJs =
+    !isModule &&
+    (uses('require', 'module', 'exports') ||
+      filename.endsWith('.cjs') ||
+      sourceType === 'commonjs');
+  const imports = statements.filter((statement) => is(statement, 'ImportDeclaration'));
+  return {
+    globals,
+    isCommonJs,
+    canImport: isCommonJs || sourceType !== 'script',
+    mayBePageScript: !isModule && !isCommonJs && uses('window', 'document'),
+    sibling: imports
+      .filter(({ source: from, importKind }) => from.value === PACKAGE && importKind !== 'type')
+      .flatMap(({ specifiers }) => specifiers)
+      .find((specifier) => is(specifier, 'ImportSpecifier')),
+    lastImport: imports.findLast((statement, index) => statements[index] === statement),
+    top: topOf(source, statements),
+    lineEnd: source.text.includes('\r\n') ? '\r\n' : '\n',
   };
-  return { name, isPlain: name === exported, addImport };
+}
+
+/** Looks at the file once, on its first finding. */
+export function importerFor(context: Rule.RuleContext): Importer {
+  const survey = once(() => surveyFile(context));
+  return (use, exported) => {
+    const names = [exported, `Work${exported.replace(/^./, (letter) => letter.toUpperCase())}`];
+    const variableNamed = (name: string) => variableOf(context.sourceCode, use, name);
+    const existing = names.find((name) => bindsExport(variableNamed(name), exported, use));
+    if (existing) return { name: existing, isPlain: true, addImport: () => [] };
+    const { globals, isCommonJs, canImport, mayBePageScript, sibling, lastImport, top, lineEnd } =
+      survey();
+    const name = names.find((candidate) => !variableNamed(candidate) && !globals.has(candidate));
+    if (!canImport || !name) return undefined;
+
+    const specifier = name === exported ? name : `${exported}${isCommonJs ? ':' : ' as'} ${name}`;
+    const line = isCommonJs
+      ? `const { ${specifier} } = require('${PACKAGE}');`
+      : `import { ${specifier} } from '${PACKAGE}';`;
+    const addImport = (fixer: Rule.RuleFixer) => {
+      if (sibling) return [fixer.insertTextBeforeRange(sibling.range, `${specifier}, `)];
+      return [
+        lastImport
+          ? fixer.insertTextAfterRange(lastImport.range, lineEnd + line)
+          : fixer.insertTextBeforeRange(top, line + lineEnd),
+      ];
+    };
+    return { name, isPlain: name === exported && !mayBePageScript, addImport };
+  };
 }

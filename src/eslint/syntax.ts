@@ -48,7 +48,13 @@ export function nameOf(node: Node): string | undefined {
   return is(node, 'Identifier') ? node.name : undefined;
 }
 
-/** The name of the variable, property or type that receives a value. */
+function functionNameAround(node: Node | undefined): string | undefined {
+  if (is(node, 'FunctionDeclaration')) return node.id?.name;
+  if (is(node, 'FunctionExpression', 'ArrowFunctionExpression')) return receiverOf(node);
+  return node?.parent ? functionNameAround(node.parent) : undefined;
+}
+
+/** The name of the variable, property, type or function that receives or returns a value. */
 export function receiverOf(value: Node): string | undefined {
   const node = outermost(value);
   const { parent } = node;
@@ -57,6 +63,14 @@ export function receiverOf(value: Node): string | undefined {
     return keyOf(parent.key, parent.computed);
   if (is(parent, 'AssignmentExpression') && parent.operator !== '+=')
     return nameOf(unwrap(parent.left));
+  if (is(parent, 'JSXAttribute'))
+    return is(parent.name, 'JSXIdentifier') ? parent.name.name : undefined;
+  if (is(parent, 'JSXExpressionContainer')) return receiverOf(parent);
+  if (
+    is(parent, 'ReturnStatement') ||
+    (is(parent, 'ArrowFunctionExpression') && parent.body === node)
+  )
+    return functionNameAround(parent);
   if (is(parent, 'AssignmentPattern'))
     return (is(parent.parent, 'Property') ? receiverOf(parent) : undefined) ?? nameOf(parent.left);
   if (is(parent, 'TSTypeAnnotation')) {

@@ -6,6 +6,7 @@ import worklanes from 'worklanes/eslint';
 const CONFIG = [
   worklanes.configs.migrated,
   { files: ['**/*.ts'], languageOptions: { parser: tseslint.parser } },
+  { files: ['**/*.jsx'], languageOptions: { parserOptions: { ecmaFeatures: { jsx: true } } } },
   { files: ['script.js'], languageOptions: { sourceType: 'script' } },
 ];
 const IMPORT = "import { Lane } from 'worklanes';\n";
@@ -50,6 +51,12 @@ describe('no-raw-lane', () => {
     "wp.lane.trim().toLowerCase() === 'done';",
     "laneOf(wp) === 'done';",
     "lanes[id] === 'done';",
+    "String(wp.lane) === 'done';",
+    "['planned', 'for_review', 'done', 'archived'].includes(wp.lane);",
+    "[...ACTIVE, 'for_review', 'in_review'].includes(r.lane);",
+    'x = { total: 10, planned: 1, for_review: 3, done: 4 };',
+    "function laneOf(wp) { if (wp) { return 'done'; } }",
+    "const laneFor = () => 'done';",
   ];
   const TYPED_SHAPES = [
     "const ORDER = ['planned', 'doing', 'for_review', 'done'] as const;",
@@ -74,6 +81,8 @@ describe('no-raw-lane', () => {
     'const iteration = { done: true, value: 1 }, counts = { done: 1, blocked: 2 };',
     "switch (job.state) { case 'done': break; }",
     "var a = b, b = a; a === 'done';",
+    "['in_review', 'approved'].includes(doc.status); lane && 'blocked';",
+    "function verdictOf(lane) { return 'approved'; }",
   ];
 
   it.each([
@@ -146,6 +155,16 @@ describe('no-raw-lane', () => {
       "'use strict';\nmodule.exports = lane === 'done' && lane !== 'planned';",
       "'use strict';\nconst { Lane } = require('worklanes');\nmodule.exports = lane === Lane.Done && lane !== Lane.Planned;",
     ],
+    [
+      'a.jsx',
+      '/** @jsx h */\nexport const a = <Card lane="done" />;',
+      `/** @jsx h */\n${IMPORT}export const a = <Card lane={Lane.Done} />;`,
+    ],
+    [
+      'a.js',
+      "function f() { return'done'===lane; }",
+      `${IMPORT}function f() { return Lane.Done===lane; }`,
+    ],
     ['a.cjs', "lane = 'done';", "const { Lane } = require('worklanes');\nlane = Lane.Done;"],
   ])('in %s fixes %s', (file, code, output) => {
     expect(fixed(code, file)).toBe(output);
@@ -172,6 +191,14 @@ describe('no-raw-lane', () => {
     ],
   ])('only suggests for %s', (code, output) => {
     expect([fixed(code), suggested(code)[0]]).toEqual([code, output]);
+  });
+
+  it.each([
+    "document.title = lane === 'done';",
+    "page.evaluate(() => lane === 'done');",
+    "// @ts-check\nlet lane = 'planned';",
+  ])('does not fix the JavaScript %s', (code) => {
+    expect([fixed(code, 'a.js'), suggested(code, 'a.js').length]).toEqual([code, 1]);
   });
 
   it('offers nothing in a script that cannot import', () => {
