@@ -5,6 +5,7 @@
  */
 export type { Instant } from './input/instant.js';
 export type { Problem } from './input/problem.js';
+export type { FileText } from './input/text.js';
 
 export type { Evidence, ReviewResult, TransitionContext, Verdict } from './lane/context.js';
 export type { Guard } from './lane/guards.js';
@@ -48,6 +49,8 @@ export {
 
 export { historyOf, type HistoryEntry } from './log/history.js';
 export { parseEventLog, type LogError } from './log/parse-log.js';
+export type { BadLine } from './log/parse-row.js';
+export type { SetAsideReason } from './log/rule-set.js';
 export { reduceLog, type ReduceOptions, type SetAside, type Snapshot } from './log/reduce.js';
 export type {
   ActorDetails,
@@ -73,7 +76,9 @@ export {
   buildCatalog,
   type CatalogEntry,
   type CatalogError,
+  type CatalogFile,
   type CatalogSources,
+  type ProfileLayer,
   type ProfileCatalog,
 } from './agent/catalog.js';
 export {

@@ -2,7 +2,8 @@ import { err, ok, type Result } from 'neverthrow';
 import * as z from 'zod/mini';
 import { isMapping, type Mapping } from '../input/json.js';
 import { quote, type Problem } from '../input/problem.js';
-import { nonEmptyText, once, parseFields, schemaFrom } from '../input/schema.js';
+import { once } from '../input/once.js';
+import { nonEmptyText, parseFields, schemaFrom } from '../input/schema.js';
 
 /** Who is to do a work package. Get one from {@link resolveAgent} or {@link parseAgentAssignment}. */
 export interface AgentAssignment {
@@ -77,6 +78,8 @@ function fill(
  * `agentProfile` or `role`, else from a default. The agent that ran is in the log instead.
  */
 export function resolveAgent(metadata: AgentFields): Result<AgentAssignment, Problem<AgentCode>> {
+  if (!isMapping(metadata))
+    return err({ code: 'agent-invalid', message: "Pass a work package's metadata." });
   const { agent } = metadata;
   if (isMapping(agent)) {
     const filled = ok(fill(agent, metadata));

@@ -21,7 +21,11 @@ export function findProfile(
   catalog: ProfileCatalog,
   name: string,
 ): Result<AgentProfile, ProfileLookupError | CatalogError> {
-  const ids = catalog.entries.map(({ profile }) => profile.profileId);
+  const loaded = catalog.entries.map(({ profile }) => profile.profileId);
+  // A profile that failed to load keeps its name, so that asking for it gives the reason.
+  const ids = [
+    ...new Set([...loaded, ...catalog.errors.flatMap(({ profileId }) => profileId ?? [])]),
+  ];
   const isShortFor = (id: string) =>
     id.toLowerCase().endsWith(`-${name}`.toLowerCase()) && !STRUCTURAL_IDS.includes(id);
   const candidates = ids.includes(name) ? [name] : ids.filter(isShortFor).sort(compareText);
@@ -40,7 +44,7 @@ export function findProfile(
     catalog.errors.findLast(isWanted) ?? {
       code: 'profile-not-found',
       candidates,
-      message: `No profile is called ${quote(name)}. Loaded: ${listSome(ids) || 'none'}.`,
+      message: `No profile is called ${quote(name)}. Loaded: ${listSome(loaded) || 'none'}.`,
     },
   );
 }

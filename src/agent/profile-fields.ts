@@ -1,6 +1,7 @@
 import * as z from 'zod/mini';
 import { isMapping, type Mapping } from '../input/json.js';
-import { integer, nonEmptyText, once } from '../input/schema.js';
+import { once } from '../input/once.js';
+import { integer, nonEmptyText } from '../input/schema.js';
 import type { AgentProfile } from './profile.js';
 
 export const CONTEXT_SOURCE_KEYS = [

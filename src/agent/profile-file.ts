@@ -85,8 +85,15 @@ function normalise(mapping: Mapping): Parsed<ProfileDocument> {
       message: 'Both "role" and "roles" are set. Keep only "roles".',
     });
   }
+  if (role !== undefined && typeof role !== 'string') {
+    return err({
+      code: 'profile-field-invalid',
+      field: 'roles',
+      message: '"role" must be one name. Write a list as roles: [first, second].',
+    });
+  }
   const keys = role === undefined ? rest : { ...rest, roles: [role] };
-  const deprecations = typeof role === 'string' ? [scalarRoleWarning(role, profileId)] : [];
+  const deprecations = role === undefined ? [] : [scalarRoleWarning(role, profileId)];
   return ok({ keys, warnings: [...deprecations, ...unknownKeyWarnings(keys, profileId)] });
 }
 

@@ -1,9 +1,10 @@
-import { fromThrowable, type Result } from 'neverthrow';
-import picomatch from 'picomatch';
+import type { Result } from 'neverthrow';
 import * as z from 'zod/mini';
 import type { Problem } from '../input/problem.js';
-import { nonEmptyText, once, parseFields } from '../input/schema.js';
+import { once } from '../input/once.js';
+import { nonEmptyText, parseFields } from '../input/schema.js';
 import type { ProfileCatalog } from './catalog.js';
+import { matchesGlob } from './glob.js';
 import type { AgentProfile } from './profile.js';
 
 /** What is known of a task. */
@@ -59,31 +60,21 @@ const taskFields = /* @__PURE__ */ once(() => {
 const SPECIALIST_FIT = { low: 0.9, medium: 1, high: 1.1 };
 const GENERALIST_FIT = { low: 1, medium: 1, high: 0.9 };
 
-/** `*` crosses `/`, as in Spec Kitty. `posix` makes `[!a]` a negated class. */
-const GLOB_OPTIONS = {
-  bash: true,
-  dot: true,
-  posix: true,
-  nonegate: true,
-  noextglob: true,
-  windows: false,
-};
-
 function wordMatcher(words: readonly (string | null | undefined)[]) {
   const wanted = new Set(words.map((word) => word?.toLowerCase()));
   return (listed: readonly string[] = []) =>
     listed.some((word) => wanted.has(word.toLowerCase())) ? 1 : 0;
 }
 
-/** Profiles share most of their patterns, so each is compiled and tried once. */
+/** Profiles share most of their patterns, so each is tried once. */
 function pathMatcher(paths: readonly string[]) {
   const outcomes = new Map<string, boolean>();
-  const tryPattern = fromThrowable((pattern: string) => {
-    const expression = picomatch.makeRe(pattern, GLOB_OPTIONS);
-    return paths.some((path) => expression.test(path));
-  });
   const matches = (pattern: string) => {
-    if (!outcomes.has(pattern)) outcomes.set(pattern, tryPattern(pattern).unwrapOr(false));
+    if (!outcomes.has(pattern))
+      outcomes.set(
+        pattern,
+        paths.some((path) => matchesGlob(pattern, path)),
+      );
     return outcomes.get(pattern);
   };
   return (patterns: readonly string[] = []) => (paths.length > 0 && patterns.some(matches) ? 1 : 0);

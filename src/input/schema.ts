@@ -3,12 +3,6 @@ import * as z from 'zod/mini';
 import type { Mapping } from './json.js';
 import type { Problem } from './problem.js';
 
-/** Builds a value on first use, so that a program pays only for the formats it reads. */
-export function once<T extends object>(build: () => T): () => T {
-  let value: T | undefined;
-  return () => (value ??= build());
-}
-
 /** Wraps a parser, so that its rules and messages serve in users' own zod schemas. */
 export function schemaFrom<T>(
   parse: (input: unknown) => Result<T, { readonly message: string }>,

@@ -4,7 +4,8 @@ import { instantOf } from '../input/instant.js';
 import { isMapping, parseJsonObject, type Mapping } from '../input/json.js';
 import type { InputCode } from '../input/limits.js';
 import { quote, type Problem } from '../input/problem.js';
-import { once, parseFields, schemaFrom } from '../input/schema.js';
+import { once } from '../input/once.js';
+import { parseFields, schemaFrom } from '../input/schema.js';
 
 /** What the holder of a lease is doing. */
 export type LeasePhase =

@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
 import { uniqueBy } from '../input/collections.js';
-import { once } from '../input/schema.js';
+import { once } from '../input/once.js';
 import type { RetrospectiveRow } from './rows.js';
 import { baseOrder } from './rule-set.js';
 

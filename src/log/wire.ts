@@ -1,6 +1,7 @@
 import * as z from 'zod/mini';
 import { isMapping, type Mapping } from '../input/json.js';
-import { nonEmptyText, once } from '../input/schema.js';
+import { once } from '../input/once.js';
+import { nonEmptyText } from '../input/schema.js';
 import { sparseCheck, validatorFor } from '../input/validator.js';
 import { Lane, LANES } from '../lane/lane.js';
 import type { AnnotationDelta } from './rows.js';

@@ -143,16 +143,20 @@ export class Files {
     });
   }
 
-  /** The files at any depth of a folder, as relative paths with `/`. Links to folders are not entered. */
-  walk(path: string): FileResult<string[]> {
+  /** The files at any depth of a folder, as relative paths with `/`. A linked folder is entered once. */
+  walk(path: string, entered = new Set<string>()): FileResult<string[]> {
     const found: string[] = [];
+    const real = this.locate(path).unwrapOr({ path }).path;
+    if (entered.has(real)) return ok(found);
+    entered.add(real);
     return this.list(path).andThen((entries) => {
       for (const entry of entries) {
-        if (!entry.isDirectory()) {
+        const child = join(path, entry.name);
+        if (entry.isFile() || !this.isFolder(child)) {
           found.push(entry.name);
           continue;
         }
-        const below = this.walk(join(path, entry.name));
+        const below = this.walk(child, entered);
         if (below.isErr()) return below;
         for (const file of below.value) found.push(`${entry.name}/${file}`);
       }

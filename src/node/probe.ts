@@ -1,6 +1,5 @@
 import { join } from 'node:path';
 import { err, errAsync, ok, okAsync, safeTry, type Result, type ResultAsync } from 'neverthrow';
-import { isMapping } from '../input/json.js';
 import { DATA_LIMIT } from '../input/limits.js';
 import { inFile, type FileCode, type Problem } from '../input/problem.js';
 import { isSafeSegment, unsafeSegment } from '../input/text.js';
@@ -17,7 +16,7 @@ import { parseTaskFile, type TaskFile } from '../lease/task-status.js';
 import { decode, type Files } from './files.js';
 import { linesOf, listRefs, query, readObjects, type GitError, type GitObject } from './git.js';
 import { mapInSlices } from './pacing.js';
-import { openSite, repositoryOf, type Site } from './site.js';
+import { openSite, repositoryOf } from './site.js';
 
 /** What only the caller can know. */
 export interface ProbeOptions {
@@ -44,10 +43,11 @@ const NO_FILE: TaskFile = { taskStatus: null, readinessVerifiedAt: null };
 
 const leaseRef = (basename: string) => `refs/sdlc/tasks/${basename}`;
 const branchRef = (basename: string) => `refs/heads/task/${basename}`;
-const worktreesOf = ({ mainRoot }: Site) => join(mainRoot, '.sdlc', 'worktrees');
+const worktreesOf = (top: string) => join(top, '.sdlc', 'worktrees');
 
 interface Surroundings {
-  readonly site: Site;
+  /** The main checkout. Refs belong to the whole repository, so its tasks are found from any folder. */
+  readonly top: string;
   readonly files: Files;
   readonly refs: ReadonlyMap<string, string | null>;
   readonly leases: ReadonlyMap<string, GitObject>;
@@ -74,8 +74,8 @@ function readLease(
 }
 
 function probe(surroundings: Surroundings, basename: string): TaskProbe {
-  const { site, files, refs, mainSubject, pullRequests } = surroundings;
-  const file = join(site.mainRoot, 'docs', 'planning', 'tasks', `${basename}.md`);
+  const { top, files, refs, mainSubject, pullRequests } = surroundings;
+  const file = join(top, 'docs', 'planning', 'tasks', `${basename}.md`);
   const task = files
     .head(file)
     .andThen((text) =>
@@ -89,7 +89,7 @@ function probe(surroundings: Surroundings, basename: string): TaskProbe {
   const facts = {
     ...task.unwrapOr(NO_FILE),
     // A link that may not be followed still shows that someone made the worktree.
-    worktreeExists: files.locate(join(worktreesOf(site), basename)).match(
+    worktreeExists: files.locate(join(worktreesOf(top), basename)).match(
       ({ stats }) => stats?.isDirectory() === true,
       () => true,
     ),
@@ -116,8 +116,11 @@ function pullRequestsOf(
   options: ProbeOptions | undefined,
 ): Result<ReadonlyMap<string, number>, ProbeError> {
   const given: unknown = options?.openPullRequests;
-  if (given instanceof Map) return ok(given);
-  if (isMapping(given)) return ok(new Map(Object.entries(given) as [string, number][]));
+  // By tag, since a Map from another realm fails instanceof, and a promise would pass for an empty record.
+  const tag = Object.prototype.toString.call(given);
+  if (tag === '[object Map]') return ok(given as Map<string, number>);
+  if (tag === '[object Object]')
+    return ok(new Map(Object.entries(given as Record<string, number>)));
   return err({
     code: 'invalid-request',
     field: 'openPullRequests',
@@ -134,10 +137,10 @@ function probeTasks(
   return safeTry<TaskProbe[], ProbeError>(async function* () {
     const pullRequests = yield* pullRequestsOf(options);
     const site = yield* openSite(root);
-    const { checkout } = yield* repositoryOf(site);
+    const { checkout, mainCheckout: top } = yield* repositoryOf(site);
     const files = site.newFiles();
     const basenames =
-      only === undefined ? (yield* files.list(worktreesOf(site))).map(({ name }) => name) : [only];
+      only === undefined ? (yield* files.list(worktreesOf(top))).map(({ name }) => name) : [only];
     const refs = yield* listRefs(checkout, [MAIN_REF, leaseRef(only ?? ''), branchRef(only ?? '')]);
     const commits = basenames.flatMap((basename) => refs.get(leaseRef(basename)) ?? []);
     const leases = yield* readObjects(
@@ -153,7 +156,7 @@ function probeTasks(
       : okAsync([]);
     return ok(
       await mapInSlices(basenames, (basename) =>
-        probe({ site, files, refs, leases, mainSubject, pullRequests }, basename),
+        probe({ top, files, refs, leases, mainSubject, pullRequests }, basename),
       ),
     );
   });
@@ -166,6 +169,12 @@ export function probeTask(
   options: ProbeOptions,
 ): ResultAsync<TaskProbe, ProbeError> {
   if (!isSafeSegment(basename)) return errAsync(unsafeSegment(basename));
+  if (basename.endsWith('.md'))
+    return errAsync({
+      code: 'invalid-request',
+      field: 'basename',
+      message: 'Name the task without ".md".',
+    });
   return probeTasks(root, options, basename).map(([task]) => task as TaskProbe);
 }
 

@@ -2,7 +2,7 @@ import { realpathSync, statSync } from 'node:fs';
 import { join, relative, resolve } from 'node:path';
 import { err, fromThrowable, ok, type Result } from 'neverthrow';
 import { inFile, messageOf, type Problem } from '../input/problem.js';
-import { once } from '../input/schema.js';
+import { once } from '../input/once.js';
 import { Files } from './files.js';
 import { findRepository, worktreesOf, type Repository, type Worktree } from './repository.js';
 

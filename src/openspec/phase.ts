@@ -56,8 +56,10 @@ export const phaseSchema: z.ZodMiniType<Phase> = /* @__PURE__ */ schemaFrom(pars
 export function phaseAfter(
   change: { readonly phase: Phase | null; readonly priorPhase?: Phase | null },
   operation: PhaseOperation,
-): Result<Phase, Problem<PhaseMoveCode>> {
-  const from = change.phase ?? Phase.Proposed;
+): Result<Phase, Problem<PhaseMoveCode | PhaseCode>> {
+  const parsed = parsePhase(change.phase ?? Phase.Proposed);
+  if (parsed.isErr()) return parsed;
+  const from = parsed.value;
   const moves = PHASE_MOVES[from];
   const to = moves[operation];
   if (to)

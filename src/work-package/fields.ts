@@ -2,7 +2,8 @@ import { ok, type Result } from 'neverthrow';
 import * as z from 'zod/mini';
 import type { Mapping } from '../input/json.js';
 import type { Problem } from '../input/problem.js';
-import { integer, nonBlankText, nonEmptyText, once, parseFields } from '../input/schema.js';
+import { once } from '../input/once.js';
+import { integer, nonBlankText, nonEmptyText, parseFields } from '../input/schema.js';
 import { sparseCheck } from '../input/validator.js';
 import { isDisplayLane, parseLane } from '../lane/lane.js';
 

@@ -3,7 +3,8 @@ import * as z from 'zod/mini';
 import { isMapping } from '../input/json.js';
 import { nestsTooDeep, TOO_DEEP } from '../input/limits.js';
 import { quote, type Problem } from '../input/problem.js';
-import { nonBlankText, nonEmptyText, once, parseFields } from '../input/schema.js';
+import { once } from '../input/once.js';
+import { nonBlankText, nonEmptyText, parseFields } from '../input/schema.js';
 import { DELTA_KEYS } from '../log/wire.js';
 import type { WriteRequest } from './requests.js';
 

@@ -125,6 +125,9 @@ describe('lookup', () => {
       code: 'profile-name-ambiguous',
       candidates: ['go-sam', 'java-sam'],
     });
+    expect(codeOf(findProfile(catalogOf([profile('python-pedro', { roles: [] })]), 'pedro'))).toBe(
+      'profile-roles-missing',
+    );
     expect(codeOf(findProfile(catalog, 'agent'))).toBe('profile-not-found');
     expect(codeOf(findProfile(catalogOf([]), 'any'))).toBe('profile-not-found');
   });
@@ -147,6 +150,23 @@ describe('routing', () => {
         ranked.score,
       ]),
     ).toEqual(expected.ranking);
+  });
+
+  it.each([
+    ['*.py', './a.py', 1],
+    ['app/(auth)/*', 'app/(auth)/page.tsx', 1],
+    ['a?b', 'a/b', 1],
+    ['src/**/a', 'src/xa', 0],
+    ['{a,b{c,d}}.ts', 'bd.ts', 1],
+    ['{a', '{a', 1],
+    ['[]x]', ']', 1],
+    ['a*', 'b', 0],
+    [`${'*a'.repeat(30)}*b`, 'a'.repeat(200), 0],
+  ])('matches %s against %s', (pattern, path, files) => {
+    const catalog = catalogOf([
+      profile('a', { 'specialization-context': { 'file-patterns': [pattern] } }),
+    ]);
+    expect(must(rankProfiles(catalog, { filePaths: [path] }))[0].terms.files).toBe(files);
   });
 
   it('shows the terms, and leaves sentinels out unless asked', () => {

@@ -115,103 +115,112 @@ describe('the truth table', () => {
   });
 });
 
-describe.each(['loose refs', 'packed refs', 'a linked worktree'])('with %s', (setting) => {
-  function project(tasks) {
-    const root = scratchTasks(tasks);
-    git(
-      root,
-      'commit',
-      '--quiet',
-      '--allow-empty',
-      '--message=docs(tasks): verify stamped implementation-ready',
-    );
-    if (setting === 'packed refs') git(root, 'pack-refs', '--all');
-    if (setting !== 'a linked worktree') return root;
-    git(root, 'worktree', 'add', '--quiet', '--detach', 'linked');
-    return join(root, 'linked');
-  }
-  const classes = async (root, options = NONE) =>
-    Object.fromEntries(
-      must(await listInFlight(root, options)).tasks.map((task) => [task.basename, task.class]),
-    );
+describe.each(['loose refs', 'packed refs', 'a linked worktree', 'a subfolder'])(
+  'with %s',
+  (setting) => {
+    function project(tasks) {
+      const root = scratchTasks(tasks);
+      git(
+        root,
+        'commit',
+        '--quiet',
+        '--allow-empty',
+        '--message=docs(tasks): verify stamped implementation-ready',
+      );
+      if (setting === 'packed refs') git(root, 'pack-refs', '--all');
+      if (setting === 'a subfolder') return join(root, 'docs');
+      if (setting !== 'a linked worktree') return root;
+      git(root, 'worktree', 'add', '--quiet', '--detach', 'linked');
+      return join(root, 'linked');
+    }
+    const classes = async (root, options = NONE) =>
+      Object.fromEntries(
+        must(await listInFlight(root, options)).tasks.map((task) => [task.basename, task.class]),
+      );
 
-  it('resumes a working lease although the tip of main is no stamp for it', async () => {
-    const probe = must(
-      await probeTask(
-        project({
-          a: { frontmatter: 'state: open/ready', lease: leaseText('working', { pr_number: 41 }) },
-        }),
-        'a',
-        NONE,
-      ),
-    );
-    expect(probeJson(probe)).toMatchObject({
-      lease_present: true,
-      lease_phase: 'working',
-      lease_pr_number: 41,
-      lease_expired: true,
-      lease_holder: { owner_kind: 'cli' },
-      main_head_is_verify_stamp: false,
-      resume_candidate: true,
-      blocked_preflight: true,
+    it('resumes a working lease although the tip of main is no stamp for it', async () => {
+      const probe = must(
+        await probeTask(
+          project({
+            a: { frontmatter: 'state: open/ready', lease: leaseText('working', { pr_number: 41 }) },
+          }),
+          'a',
+          NONE,
+        ),
+      );
+      expect(probeJson(probe)).toMatchObject({
+        lease_present: true,
+        lease_phase: 'working',
+        lease_pr_number: 41,
+        lease_expired: true,
+        lease_holder: { owner_kind: 'cli' },
+        main_head_is_verify_stamp: false,
+        resume_candidate: true,
+        blocked_preflight: true,
+      });
     });
-  });
 
-  it('gives the frontmatter results without a lease mirror', async () => {
-    const verified = `${READY}\nreadiness_verified_at: 2026-03-01`;
-    const root = project({
-      stamped: { frontmatter: verified },
-      unstamped: { frontmatter: verified },
-      fresh: { frontmatter: READY, worktree: false, branch: false },
-      busy: { frontmatter: 'status: in-progress' },
-      submitted: { frontmatter: 'status: in-progress' },
-      closed: { frontmatter: 'status: closed/done' },
-      half: { frontmatter: READY, branch: false },
+    it('gives the frontmatter results without a lease mirror', async () => {
+      const verified = `${READY}\nreadiness_verified_at: 2026-03-01`;
+      const root = project({
+        stamped: { frontmatter: verified },
+        unstamped: { frontmatter: verified },
+        fresh: { frontmatter: READY, worktree: false, branch: false },
+        busy: { frontmatter: 'status: in-progress' },
+        submitted: { frontmatter: 'status: in-progress' },
+        closed: { frontmatter: 'status: closed/done' },
+        half: { frontmatter: READY, branch: false },
+      });
+      const probe = async (name) => must(await probeTask(root, name, NONE));
+      expect(await probe('stamped')).toMatchObject({
+        leasePresent: false,
+        leasePhase: null,
+        leasePrNumber: null,
+        resumeCandidate: true,
+        diagnostics: [],
+      });
+      expect(await probe('unstamped')).toMatchObject({
+        resumeCandidate: false,
+        blockedPreflight: true,
+      });
+      expect(await probe('fresh')).toMatchObject({
+        resumeCandidate: false,
+        blockedPreflight: false,
+      });
+      expect(await probe('absent')).toMatchObject({ taskStatus: null, blockedPreflight: false });
+      expect(await classes(root, { openPullRequests: new Map([['task/submitted', 7]]) })).toEqual({
+        stamped: 'other',
+        unstamped: 'other',
+        busy: 'implementing',
+        submitted: 'awaiting-review',
+        closed: 'stale',
+      });
     });
-    const probe = async (name) => must(await probeTask(root, name, NONE));
-    expect(await probe('stamped')).toMatchObject({
-      leasePresent: false,
-      leasePhase: null,
-      leasePrNumber: null,
-      resumeCandidate: true,
-      diagnostics: [],
-    });
-    expect(await probe('unstamped')).toMatchObject({
-      resumeCandidate: false,
-      blockedPreflight: true,
-    });
-    expect(await probe('fresh')).toMatchObject({ resumeCandidate: false, blockedPreflight: false });
-    expect(await probe('absent')).toMatchObject({ taskStatus: null, blockedPreflight: false });
-    expect(await classes(root, { openPullRequests: new Map([['task/submitted', 7]]) })).toEqual({
-      stamped: 'other',
-      unstamped: 'other',
-      busy: 'implementing',
-      submitted: 'awaiting-review',
-      closed: 'stale',
-    });
-  });
 
-  it('lets a lease in a review phase win over any frontmatter', async () => {
-    const root = project({
-      a: { frontmatter: 'status: closed/done', lease: leaseText('awaiting-review') },
-      b: { frontmatter: 'status: in-progress', lease: leaseText('responding') },
-      c: { frontmatter: 'status: closed/done', lease: leaseText('working') },
-      d: { frontmatter: READY, lease: leaseText('claimed') },
-      e: { frontmatter: 'status: in-progress', lease: leaseText('blocked') },
+    it('lets a lease in a review phase win over any frontmatter', async () => {
+      const root = project({
+        a: { frontmatter: 'status: closed/done', lease: leaseText('awaiting-review') },
+        b: { frontmatter: 'status: in-progress', lease: leaseText('responding') },
+        c: { frontmatter: 'status: closed/done', lease: leaseText('working') },
+        d: { frontmatter: READY, lease: leaseText('claimed') },
+        e: { frontmatter: 'status: in-progress', lease: leaseText('blocked') },
+      });
+      expect(await classes(root)).toEqual({
+        a: 'awaiting-review',
+        b: 'awaiting-review',
+        c: 'stale',
+        d: 'implementing',
+        e: 'other',
+      });
+      expect(
+        must(await listInFlight(root, { ...NONE, caps: { awaitingReview: 2 } })),
+      ).toMatchObject({
+        awaitingReviewCapReached: true,
+        implementingCapReached: false,
+      });
     });
-    expect(await classes(root)).toEqual({
-      a: 'awaiting-review',
-      b: 'awaiting-review',
-      c: 'stale',
-      d: 'implementing',
-      e: 'other',
-    });
-    expect(must(await listInFlight(root, { ...NONE, caps: { awaitingReview: 2 } }))).toMatchObject({
-      awaitingReviewCapReached: true,
-      implementingCapReached: false,
-    });
-  });
-});
+  },
+);
 
 describe('bad input', () => {
   const idle = { frontmatter: READY, worktree: false, branch: false };
@@ -251,7 +260,9 @@ describe('bad input', () => {
     const root = scratchTasks({});
     for (const name of ['../x', '--help', '', 'a/b', '*'])
       expect(codeOf(await probeTask(root, name, NONE))).toBe('unsafe-segment');
-    expect(codeOf(await probeTask(root, 'a'))).toBe('invalid-request');
+    for (const options of [undefined, { openPullRequests: Promise.resolve({}) }])
+      expect(codeOf(await probeTask(root, 'a', options))).toBe('invalid-request');
+    expect(codeOf(await probeTask(root, 'a.md', NONE))).toBe('invalid-request');
     expect(codeOf(await probeTask(scratch(), 'a', NONE))).toBe('not-a-git-repository');
     vi.stubEnv('PATH', scratch());
     expect(codeOf(await listInFlight(root, NONE))).toBe('git-not-found');

@@ -270,6 +270,18 @@ describe('loadProfiles', () => {
     ]);
   });
 
+  it('enters a linked folder once, and reports one that leads outside', async () => {
+    const root = scratch({ 'team/good.agent.yaml': good, '.kittify/profiles': null });
+    symlinkSync(join(root, 'team'), join(root, '.kittify/profiles/team'));
+    symlinkSync(join(root, 'team'), join(root, 'team/loop'));
+    symlinkSync(samples, join(root, '.kittify/profiles/outside'));
+    expect(must(await loadProfiles(root))).toMatchObject({
+      profiles: [{ profileId: 'good' }],
+      errors: [{ code: 'path-outside-repository' }],
+    });
+    expect(codeOf(await loadProfiles(root, { org: 'team' }))).toBe('invalid-request');
+  });
+
   it('layers the folders, and reads the graph beside the built-in one', async () => {
     const pack = scratch({
       'agent_profiles/good.agent.yaml': `${good}routing-priority: 70\n`,

@@ -134,6 +134,7 @@ describe('moves', () => {
     [null, 'coded', 'illegal-phase-move', 'not-escalated'],
     ['coded', 'reviewed', 'needs-human', 'not-escalated'],
     ['reviewed', 'done', 'needs-human', 'not-escalated'],
+    ['odd', 'phase-unknown', 'phase-unknown', 'phase-unknown'],
     ['done', 'illegal-phase-move', 'illegal-phase-move', 'not-escalated'],
     ['needs-human', 'illegal-phase-move', 'already-escalated', 'coded'],
   ])('from %s', (phase, ...outcomes) => {
@@ -220,7 +221,7 @@ describe('writes', () => {
     ['change-id-invalid', 'phase: coded', (root) => advanceChange(root, '..')],
     ['change-not-found', 'phase: coded', (root) => advanceChange(root, 'd')],
     ['question-empty', 'phase: coded', (root) => escalateChange(root, 'c', { question: ' ' })],
-    ['answer-empty', 'phase: coded', (root) => answerChange(root, 'c', { answer: '' })],
+    ['answer-empty', 'phase: coded', (root) => answerChange(root, 'c')],
     [
       'question-file-missing',
       'phase: needs-human',

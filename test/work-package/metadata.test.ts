@@ -134,6 +134,7 @@ describe('resolveAgent', () => {
       error: 'agent-invalid',
       field: 'tool',
     });
+    expect(codeOf(resolveAgent(null))).toBe('agent-invalid');
     expect(codeOf(parseAgentAssignment(7))).toBe('agent-invalid');
   });
 });

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { err, ok, ResultAsync, type Result } from 'neverthrow';
 import { inFile } from '../../input/problem.js';
-import { once } from '../../input/schema.js';
+import { once } from '../../input/once.js';
 import type { Mission } from '../../mission/mission.js';
 import type { Files } from '../files.js';
 import { isUnchanged, type Fingerprint } from '../fingerprint.js';

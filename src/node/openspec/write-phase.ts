@@ -148,8 +148,9 @@ export function advanceChange(
 export function escalateChange(
   root: string,
   id: string,
-  { question, context }: { readonly question: string; readonly context?: string | undefined },
+  request: { readonly question: string; readonly context?: string | undefined },
 ): ResultAsync<Phase, PhaseWriteError> {
+  const { question, context } = { ...request };
   const edit: Edit = {
     operation: 'escalate',
     question: () => ok(renderQuestion(question, isBlank(context) ? '' : context)),
@@ -167,8 +168,9 @@ export function escalateChange(
 export function answerChange(
   root: string,
   id: string,
-  { answer }: { readonly answer: string },
+  request: { readonly answer: string },
 ): ResultAsync<Phase, PhaseWriteError> {
+  const { answer } = { ...request };
   const edit: Edit = {
     operation: 'answer',
     question: (text) =>
