@@ -5,8 +5,7 @@ import { baseOrder, isRollback, losesTie, replayOrder } from './rule-set.js';
 import type { Place, RuleSet, Sequence } from './rule-set.js';
 
 export function isSeed({ actor }: TransitionRow): boolean {
-  // The first test is only for speed: this runs several times for every row.
-  return actor[0] === 'm' && actor.startsWith('migration:');
+  return actor.startsWith('migration:');
 }
 
 const isFromApproved = (row: TransitionRow) => row.from === Lane.Approved && !isSeed(row);
@@ -40,10 +39,17 @@ function pairEarlyExits(
 
 /** Rows can only move when one that leaves `approved` is stamped no later than an entry. */
 function mayMove(rows: readonly TransitionRow[]): boolean {
-  const firstLeaving = rows.find(isFromApproved);
-  if (!firstLeaving) return false;
-  const lastEntry = rows.findLast(isEntry);
-  return lastEntry !== undefined && firstLeaving.instant <= lastEntry.instant;
+  let lastEntry: TransitionRow | undefined;
+  let firstLeaving: TransitionRow | undefined;
+  for (const row of rows) {
+    if (row.from === Lane.Approved) firstLeaving ??= row;
+    else if (row.to === Lane.Approved) lastEntry = row;
+  }
+  return (
+    firstLeaving !== undefined &&
+    lastEntry !== undefined &&
+    firstLeaving.instant <= lastEntry.instant
+  );
 }
 
 function order(rows: readonly TransitionRow[]): Sequence {
@@ -62,24 +68,37 @@ function order(rows: readonly TransitionRow[]): Sequence {
   return { rows: rows.toSorted(replayOrder(moved)), moved };
 }
 
-const arbiter: RuleSet['arbiter'] = (rows) => {
-  const lastFromApproved = rows.findLast(isFromApproved);
-  /** An approval that ended the same review as the rollback, and that nothing was built on. */
-  const isRival = (row: TransitionRow, rollback: TransitionRow) =>
+/** An approval that ended the same review as the rollback, and that nothing was built on. */
+function isRival(
+  row: TransitionRow,
+  rollback: TransitionRow,
+  lastFromApproved: TransitionRow | undefined,
+): boolean {
+  return (
     row.to === Lane.Approved &&
     row.from === rollback.from &&
-    (!lastFromApproved || baseOrder(lastFromApproved, row) <= 0);
+    (!lastFromApproved || baseOrder(lastFromApproved, row) <= 0)
+  );
+}
 
+const arbiter: RuleSet['arbiter'] = (rows) => {
+  let landmark: { lastFromApproved: TransitionRow | undefined } | undefined;
   return (row, holder) => {
-    const seed = isSeed(row);
-    if (isRollback(row)) {
-      if (!seed || (isSeed(holder) && isRollback(holder)) || isRival(holder, row)) return undefined;
-    } else if (!seed && isSeed(holder) && !(isRollback(holder) && isRival(row, holder))) {
-      return undefined;
-    }
-    if (losesTie(row, holder)) return 'rollback-wins-tie';
-    if (row.force || row.from === holder.to) return undefined;
-    return seed ? 'superseded-seed' : 'stale-from-lane';
+    const isTie = losesTie(row, holder);
+    if (!isTie && (row.force || row.from === holder.to)) return undefined;
+
+    // The row does not follow its holder. It counts only if it outranks it.
+    const { lastFromApproved } = (landmark ??= { lastFromApproved: rows.findLast(isFromApproved) });
+    const outranks = isRollback(row)
+      ? !isSeed(row) ||
+        (isSeed(holder) && isRollback(holder)) ||
+        isRival(holder, row, lastFromApproved)
+      : !isSeed(row) &&
+        isSeed(holder) &&
+        !(isRollback(holder) && isRival(row, holder, lastFromApproved));
+    if (outranks) return undefined;
+    if (isTie) return 'rollback-wins-tie';
+    return isSeed(row) ? 'superseded-seed' : 'stale-from-lane';
   };
 };
 

@@ -116,19 +116,19 @@ export function replayLog(log: EventLog, rules: RuleSet) {
     return { rows, moved, annotations, status: fold.finish(annotations[0]) };
   };
 
-  const ids = [...new Set([...transitionsByWP.keys(), ...annotationsByWP.keys()])].sort(
-    compareText,
-  );
+  const ids = [...transitionsByWP.keys()];
+  for (const id of annotationsByWP.keys()) if (!transitionsByWP.has(id)) ids.push(id);
+  ids.sort(compareText);
   return { replays: ids.map(replay), setAside, eventCount: distinct.length };
 }
 
 function findEnds(replays: readonly Replay[]): Pick<Snapshot, 'first' | 'last'> {
-  const places = new Map<RowBase, Place>();
-  const compare = replayOrder(places);
+  const places: [RowBase, Place][] = [];
+  for (const { moved } of replays) for (const entry of moved ?? []) places.push(entry);
+  const compare = places.length > 0 ? replayOrder(new Map(places)) : baseOrder;
   let first: TransitionRow | null = null;
   let last: TransitionRow | null = null;
-  for (const { rows, moved } of replays) {
-    moved?.forEach((place, row) => places.set(row, place));
+  for (const { rows } of replays) {
     const head = rows[0];
     const tail = rows.at(-1);
     if (head && (!first || compare(head, first) < 0)) first = head;
