@@ -121,14 +121,13 @@ export function toProfile(keys: Mapping): Parsed<AgentProfile> {
           Object.entries(keys).filter(([key]) => isUnknownKey(key)),
         );
         const defaulted = Object.keys(DEFAULTS).filter((field) => !(field in set));
-        return {
-          ...DEFAULTS,
-          ...set,
+        // Assigned rather than spread, which would give each profile a hidden class of its own.
+        return Object.assign({}, DEFAULTS, set, {
           roles,
           role: roles[0],
           unknownKeys,
           defaulted,
-        } as unknown as AgentProfile;
+        }) as unknown as AgentProfile;
       }),
   );
 }

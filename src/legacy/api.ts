@@ -44,9 +44,9 @@ export function validateTransition(
     to as Lane,
     context ? toContext(context) : undefined,
   );
-  return result.isOk()
-    ? { ok: true, code: null, message: null }
-    : { ok: false, code: result.error.code, message: result.error.message };
+  if (!result.isErr()) return { ok: true, code: null, message: null };
+  const { code, message } = result.error;
+  return { ok: false, code, message };
 }
 
 /** The lane of each work package that has one. Throws on a damaged log. Typed replacement: `reduceLog`. */

@@ -112,8 +112,8 @@ function assemble({ directory, meta, files, ...parts }: MissionParts, log: Event
   const roster = readRoster(files, report);
   const withFile = roster.map((entry) => join(entry.id, entry));
   const withoutFile = [...statuses.keys()].map((id) => join(id, null));
-  return {
-    ...meta.identity,
+  // Assigned rather than spread, which would give each mission a hidden class of its own.
+  return Object.assign({}, meta.identity, {
     directory,
     layout: layoutOf(hasLog, roster),
     documents: Object.keys(files)
@@ -122,7 +122,7 @@ function assemble({ directory, meta, files, ...parts }: MissionParts, log: Event
     workPackages: [...withFile, ...withoutFile],
     log,
     diagnostics,
-  };
+  });
 }
 
 export function assembleMission(parts: MissionParts): Result<Mission, LogError> {

@@ -32,7 +32,12 @@ function checkId(wp: WPFile, path: WPPath): Result<WPFile, Problem<MissionDiagno
     : err(mismatch);
 }
 
-function readEntry(file: string, path: WPPath, text: FileText, report: Report): RosterEntry {
+function readEntry(
+  file: string,
+  path: WPPath,
+  text: FileText | undefined,
+  report: Report,
+): RosterEntry {
   const checked = unwrapText(text)
     .andThen(readWPFile)
     .andThen((wp) => checkId(wp, path));
@@ -61,12 +66,10 @@ export function readRoster(
   files: Readonly<Record<string, FileText>>,
   report: Report,
 ): RosterEntry[] {
-  const entries = Object.entries(files)
-    .flatMap(([file, text]) => {
-      const path = parseWPPath(file);
-      return path ? [{ file, path, text }] : [];
-    })
+  const entries = Object.keys(files)
+    .map((file) => ({ file, path: parseWPPath(file) }))
+    .filter((entry): entry is { file: string; path: WPPath } => entry.path !== null)
     .sort((a, b) => compareText(a.path.slug, b.path.slug) || compareText(a.file, b.file))
-    .map(({ file, path, text }) => readEntry(file, path, text, report));
+    .map(({ file, path }) => readEntry(file, path, files[file], report));
   return [...groupBy(entries, ({ id }) => id).values()].map((same) => chooseEntry(same, report));
 }

@@ -23,10 +23,11 @@ export function isWPFileName(name: string): boolean {
 
 /** Reads a path relative to the mission's folder. Null when it is not a work package's file. */
 export function parseWPPath(path: string): WPPath | null {
-  const [top, ...folders] = path.split('/');
-  const name = folders.pop() ?? '';
-  const folderLane = folders.length > 0 ? laneOfFolder(folders[0]) : null;
-  if (top !== 'tasks' || !isWPFileName(name) || (folders.length > 0 && !folderLane)) return null;
+  if (!path.startsWith('tasks/')) return null;
+  const name = path.slice(path.lastIndexOf('/') + 1);
+  const isInFolder = path.length > 'tasks/'.length + name.length;
+  const folderLane = isInFolder ? laneOfFolder(path.split('/')[1]) : null;
+  if (!isWPFileName(name) || (isInFolder && !folderLane)) return null;
   const slug = name.slice(0, -'.md'.length);
   const number = /^WP(\d[a-z\d]*)/i.exec(slug)?.[1];
   return { slug, id: (number ? `WP${number}` : slug) as WPId, folderLane };
