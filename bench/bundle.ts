@@ -25,6 +25,6 @@ export function benchBundle(): void {
     `${ours.toFixed(2)} kB`,
     `XState, ${peer.toFixed(1)} kB`,
     `${(peer / ours).toFixed(1)}× smaller`,
-    `at most 4 kB: ${ours <= 4 ? 'met' : 'MISSED'}`,
+    `at most 4 kB: ${ours <= 4 ? 'met' : 'missed'}`,
   );
 }

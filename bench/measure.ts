@@ -59,8 +59,8 @@ export function verdict(
           ours / peer <= target.atMost,
         ]
       : [
-          `${(peer / ours).toFixed(1)}× faster`,
-          `${target.timesFaster}× faster`,
+          `${(peer / ours).toPrecision(3)}× faster`,
+          target.timesFaster === 1 ? 'faster' : `${target.timesFaster}× faster`,
           peer / ours >= target.timesFaster,
         ];
   row(
@@ -68,6 +68,6 @@ export function verdict(
     duration(ours),
     `${peerName}, ${duration(peer)}`,
     ratio,
-    `${goal}: ${isMet ? 'met' : 'MISSED'}`,
+    `${goal}: ${isMet ? 'met' : 'missed'}`,
   );
 }

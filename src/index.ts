@@ -3,7 +3,6 @@
  *
  * @packageDocumentation
  */
-export type { Instant } from './input/instant.js';
 export type { Problem } from './input/problem.js';
 export type { FileText } from './input/text.js';
 

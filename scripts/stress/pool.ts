@@ -1,5 +1,6 @@
 import { fork, type ChildProcess } from 'node:child_process';
 import { once } from 'node:events';
+import { rmSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { buildSync } from 'esbuild';
 import type { Job } from './worker.js';
@@ -19,6 +20,7 @@ function workerEntry(): string {
     platform: 'node',
     external: ['koffi', 'write-file-atomic'],
   });
+  process.once('exit', rmSync.bind(null, entry, { force: true }));
   return entry;
 }
 

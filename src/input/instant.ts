@@ -3,7 +3,7 @@
  * fraction when it is zero. Two of these compare as text, exactly, which `Date` cannot do: the rows
  * of one batch are a microsecond apart.
  */
-export type Instant = string & { readonly __brand: 'Instant' };
+export type Instant = string;
 
 // Digits are spelled out because V8 runs a counted repeat such as `\d{6}` at half the speed. The
 // general path takes 29 February, since it knows leap years.
@@ -18,15 +18,15 @@ function spell(wholeSecondMs: number, microseconds: number): Instant | undefined
   const iso = new Date(wholeSecondMs).toJSON() as string | null;
   if (iso?.length !== 24) return undefined;
   const fraction = microseconds === 0 ? '' : `.${String(microseconds).padStart(6, '0')}`;
-  return `${iso.slice(0, 19)}${fraction}+00:00` as Instant;
+  return `${iso.slice(0, 19)}${fraction}+00:00`;
 }
 
 /** Reads an ISO 8601 time. No zone means UTC, and a bare date means midnight. */
 export function toInstant(text: string): Instant | undefined {
-  if (CANONICAL.test(text)) return text as Instant;
+  if (CANONICAL.test(text)) return text;
   if (text.endsWith('Z')) {
     const respelled = `${text.slice(0, -1)}+00:00`;
-    if (CANONICAL.test(respelled)) return respelled as Instant;
+    if (CANONICAL.test(respelled)) return respelled;
   }
   const parts = ISO_8601.exec(text.trim());
   if (!parts) return undefined;

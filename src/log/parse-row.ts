@@ -1,5 +1,5 @@
 import type * as z from 'zod/mini';
-import { toInstant, type Instant } from '../input/instant.js';
+import { toInstant } from '../input/instant.js';
 import { isMapping, type Mapping } from '../input/json.js';
 import {
   exceeds,
@@ -76,7 +76,7 @@ function decodeRetrospective(row: Mapping, name: string, line: number): Retrospe
     kind: 'retrospective',
     eventId: typeof row.event_id === 'string' ? row.event_id : '',
     at,
-    instant: toInstant(at) ?? ('' as Instant),
+    instant: toInstant(at) ?? '',
     line,
     name: name.slice(RETROSPECTIVE_PREFIX.length),
     payload: isMapping(row.payload) ? row.payload : {},
