@@ -14,8 +14,6 @@ import {
 } from '../review/pointer.js';
 import type { LegacyAssignment, LegacyContext, LegacyPointer, LegacyState } from './records.js';
 
-type LegacyRepo = NonNullable<NonNullable<LegacyContext['evidence']>['repos']>[number];
-
 /** Throws an `Error` that carries the typed error's `code`, and the whole of it as `cause`. */
 export function orThrow<T>(result: Result<T, Problem>): T {
   if (result.isOk()) return result.value;
@@ -51,26 +49,27 @@ export function fromState(state: WPState): LegacyState {
   };
 }
 
-// Without their one snake_case key these records already have the typed shape, and are not copied.
-
-function toReviewResult(result: NonNullable<LegacyContext['review_result']>) {
-  if (result.feedback_path === undefined) return result;
-  const { feedback_path: feedbackPath, ...verdict } = result;
+function toReviewResult({
+  feedback_path: feedbackPath,
+  ...verdict
+}: NonNullable<LegacyContext['review_result']>) {
   return { ...verdict, feedbackPath: feedbackPath ?? undefined };
 }
 
-function toEvidence(evidence: NonNullable<LegacyContext['evidence']>) {
-  if (!Array.isArray(evidence.repos)) return evidence;
-  return { ...evidence, repos: evidence.repos.map(toRepo) };
+function toEvidence({ repos, ...evidence }: NonNullable<LegacyContext['evidence']>) {
+  return {
+    ...evidence,
+    repos: repos?.map(({ files_touched: filesTouched, ...commit }) => ({
+      ...commit,
+      filesTouched,
+    })),
+  };
 }
-
-const toRepo = ({ files_touched: filesTouched, ...commit }: LegacyRepo) => ({
-  ...commit,
-  filesTouched,
-});
 
 /** From a record to a `TransitionContext`. */
 export function toContext(context: LegacyContext): TransitionContext {
+  // Without their snake_case keys these two already have the typed shape, and are not copied.
+  const { review_result: result, evidence } = context;
   return {
     actor: context.actor ?? undefined,
     workspaceContext: context.workspace_context ?? undefined,
@@ -78,8 +77,9 @@ export function toContext(context: LegacyContext): TransitionContext {
     implementationEvidencePresent: context.implementation_evidence_present ?? undefined,
     reason: context.reason ?? undefined,
     reviewRef: context.review_ref ?? undefined,
-    reviewResult: context.review_result ? toReviewResult(context.review_result) : undefined,
-    evidence: context.evidence ? toEvidence(context.evidence) : undefined,
+    reviewResult:
+      result?.feedback_path === undefined ? (result ?? undefined) : toReviewResult(result),
+    evidence: evidence?.repos ? toEvidence(evidence) : (evidence ?? undefined),
     force: context.force ?? undefined,
   };
 }

@@ -26,28 +26,25 @@ export interface MergeReadiness {
 }
 
 export function mergeBlockersOf(wp: WorkPackage, unmet: Unmet): MergeBlocker[] {
+  const blockers: MergeBlocker[] = [];
+  const block = (code: MergeBlockerCode, text: string) =>
+    blockers.push({ code, wpId: wp.id, message: `${wp.id} ${text}.` });
   const waitsOn = unmet(wp);
-  const checks: readonly (readonly [boolean, MergeBlockerCode, string])[] = [
-    [!wp.state.isMergeReady, 'not-merge-ready', `is ${wp.lane}. It must be approved or done`],
-    [
-      waitsOn.length > 0,
+  if (!wp.state.isMergeReady)
+    block('not-merge-ready', `is ${wp.lane}. It must be approved or done`);
+  if (waitsOn.length > 0)
+    block(
       'dependencies-not-satisfied',
       `depends on ${listSome(waitsOn)}, which must be approved or done`,
-    ],
-    [
-      hasStaleVerdict(wp) && !hasCompleteOverride(wp),
+    );
+  if (hasStaleVerdict(wp) && !hasCompleteOverride(wp))
+    block(
       'rejection-conflict',
       'was rejected in its latest review. Review it again, or record an override',
-    ],
-    [
-      hasRefusedFile(wp),
-      'wp-file-unreadable',
-      'has a file that cannot be read, so its dependencies are unknown',
-    ],
-  ];
-  return checks
-    .filter(([fails]) => fails)
-    .map(([, code, text]) => ({ code, wpId: wp.id, message: `${wp.id} ${text}.` }));
+    );
+  if (hasRefusedFile(wp))
+    block('wp-file-unreadable', 'has a file that cannot be read, so its dependencies are unknown');
+  return blockers;
 }
 
 /** Lists every work package that stops a merge, and why. Canceled ones are left out of the merge. */

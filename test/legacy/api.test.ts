@@ -31,7 +31,12 @@ describe('the string API', () => {
       subtasks_complete: fc.boolean(),
       implementation_evidence_present: fc.boolean(),
       force: fc.boolean(),
-      review_result: fc.option(review),
+      review_result: fc.option(
+        fc.oneof(
+          review,
+          review.map((result) => ({ ...result, feedback_path: 'f.md' })),
+        ),
+      ),
       evidence: fc.option(
         fc.record({
           review,
