@@ -15,7 +15,7 @@ import { err, ok, type Result } from 'neverthrow';
 import { holdsFrontmatter } from '../input/frontmatter.js';
 import { MARKDOWN_LIMIT, tooLarge, type Limit } from '../input/limits.js';
 import { inFile, messageOf, type FileCode, type Problem } from '../input/problem.js';
-import { compareText } from '../input/text.js';
+import { compareText, type FileText } from '../input/text.js';
 import { fingerprintOf, type Fingerprint } from './fingerprint.js';
 
 export type FileResult<T> = Result<T, Problem<FileCode>>;
@@ -171,6 +171,14 @@ export class Files {
 
   text(path: string, limit: Limit): FileResult<string | null> {
     return this.#read(path, limit, (bytes) => decode(path, bytes));
+  }
+
+  /** For a listing that goes on past a bad file. A missing file is empty. */
+  textOrProblem(path: string, limit: Limit): FileText {
+    return this.text(path, limit).match(
+      (text) => text ?? '',
+      (problem) => problem,
+    );
   }
 
   /** A Markdown file up to the end of its frontmatter. Decoding the body would cost more than parsing. */

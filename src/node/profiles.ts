@@ -40,10 +40,7 @@ interface Folder {
 function readFile(files: Files, file: string): CatalogFile {
   return {
     file,
-    text: files.text(file, DATA_LIMIT).match(
-      (text) => text ?? '',
-      (problem) => problem,
-    ),
+    text: files.textOrProblem(file, DATA_LIMIT),
   };
 }
 

@@ -19,7 +19,7 @@ import {
 } from '../retrospective/record.js';
 import { readIdentities, type LocatedIdentity } from './mission/identities.js';
 import { missionDirectory, MISSIONS_FOLDER, readMeta } from './mission/locate.js';
-import { artifactFolders } from './mission/log-home.js';
+import { findArtifactFolders } from './mission/log-home.js';
 import { loadMissionAt, type LoadedMission, type ReadError } from './mission/read-mission.js';
 import { openSite, type Site } from './site.js';
 import {
@@ -42,7 +42,7 @@ function findRecord(site: Site, mission: MissionRef): RetrospectiveOutcome | und
     ? [join(site.mainRoot, '.kittify', 'missions', mission.id)]
     : [];
   for (const folder of [
-    ...artifactFolders({ site, directory: mission.directory }, files),
+    ...findArtifactFolders({ site, directory: mission.directory }, files),
     ...founding,
   ]) {
     const path = join(folder, RECORD_FILE);

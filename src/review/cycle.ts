@@ -61,7 +61,7 @@ const cycleFields = /* @__PURE__ */ once(() => {
   });
 });
 
-export function parseCycleFields(frontmatter: unknown) {
+function parseCycleFields(frontmatter: unknown) {
   return parseFields(cycleFields(), frontmatter, { invalid: 'review-field-invalid' }).mapErr(
     (problem) =>
       problem.field ? { ...problem, field: problem.field.replace(/\..*/, '') } : problem,

@@ -84,13 +84,18 @@ export function findLogHome(
 }
 
 /** The folders that hold a mission's reviews and records: its own, then its coordination worktree's. */
-export function artifactFolders(place: MissionPlace, files: Files): string[] {
+export function artifactFolders(directory: string, home: LogHome | null): string[] {
+  return home?.kind === 'worktree' && home.directory !== directory
+    ? [directory, home.directory]
+    : [directory];
+}
+
+/** {@link artifactFolders} for a mission that has not been opened. */
+export function findArtifactFolders(place: MissionPlace, files: Files): string[] {
   const home = readMeta(place, files)
     .andThen(({ identity }) => findLogHome(place, identity, files))
     .unwrapOr(null);
-  return [
-    ...new Set([place.directory, home?.kind === 'worktree' ? home.directory : place.directory]),
-  ];
+  return artifactFolders(place.directory, home);
 }
 
 /** The coordination branches that exist, with the files that missions may keep on them. */

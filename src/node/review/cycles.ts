@@ -13,7 +13,7 @@ import { classifyReference } from '../../review/reference.js';
 import { belongsTo, parseWPPath } from '../../work-package/file-name.js';
 import type { FileResult, Files } from '../files.js';
 import { locateMission, type MissionPlace } from '../mission/locate.js';
-import { artifactFolders } from '../mission/log-home.js';
+import { findArtifactFolders } from '../mission/log-home.js';
 import {
   loadMissionAt,
   readTaskFiles,
@@ -36,14 +36,7 @@ export interface Feedback {
 type FeedbackError = ReadError | Problem<'wp-not-found' | 'review-feedback-unresolved'>;
 
 function readCycle(files: Files, file: string, cycleNumber: number | null): ListedCycle {
-  return listCycle(
-    file,
-    cycleNumber,
-    files.text(file, MARKDOWN_LIMIT).match(
-      (text) => text ?? '',
-      (problem) => problem,
-    ),
-  );
+  return listCycle(file, cycleNumber, files.textOrProblem(file, MARKDOWN_LIMIT));
 }
 
 /** A migrated id such as a ULID shows only inside the file, whose name gives the folder's. */
@@ -76,7 +69,7 @@ function readCycles(place: MissionPlace, files: Files, wpId: string): FileResult
   return folderIdOf(place.directory, files, wpId)
     .andThen((id) =>
       Result.combine(
-        artifactFolders(place, files).map((folder) => cycleFilesIn(folder, files, id)),
+        findArtifactFolders(place, files).map((folder) => cycleFilesIn(folder, files, id)),
       ),
     )
     .map((lists) =>

@@ -27,13 +27,13 @@ export interface Rejected extends Written {
 
 /** A coordinated mission keeps review files in two places, and a number must be free in both. */
 function existingFiles(
-  { site, directory, files, mission }: LoadedMission,
+  { directory, home, files, mission }: LoadedMission,
   wpId: string,
 ): FileResult<string[]> {
   const wp = workPackageOf(mission, wpId);
   const slug = wp && wpSlugOf(wp);
   if (!isSafeSegment(slug)) return ok([]);
-  const folders = artifactFolders({ site, directory }, files);
+  const folders = artifactFolders(directory, home);
   return Result.combine(folders.map((folder) => files.list(join(folder, 'tasks', slug)))).map(
     (lists) => lists.flat().map(({ name }) => name),
   );

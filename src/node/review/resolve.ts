@@ -17,7 +17,7 @@ import { readWPFile } from '../../work-package/metadata.js';
 import type { Files } from '../files.js';
 import { readIdentities } from '../mission/identities.js';
 import { missionDirectory, readMeta } from '../mission/locate.js';
-import { artifactFolders } from '../mission/log-home.js';
+import { findArtifactFolders } from '../mission/log-home.js';
 import { openSite, type Site } from '../site.js';
 
 /** Where a `reviewRef` leads. */
@@ -43,12 +43,12 @@ function findDirectory(site: Site, files: Files, handle: string): Result<string,
   });
 }
 
-/** The artifact that a pointer names, if it is valid and says that it is that artifact. */
+/** The path of the artifact that a pointer names, if it is valid and says that it is that artifact. */
 export function resolvePointer(
   site: Site,
   files: Files,
   pointer: ReviewPointer,
-): Result<{ path: string; cycle: ReviewCycle }, Unresolved> {
+): Result<string, Unresolved> {
   const parts = pointerParts(pointer);
   return findDirectory(site, files, parts.mission).andThen((directory) => {
     const own = join(directory, artifactPath(parts));
@@ -56,7 +56,7 @@ export function resolvePointer(
     // The main checkout's copy of a coordinated mission's review is untracked, so a clone lacks it.
     const path = exists(own)
       ? own
-      : (artifactFolders({ site, directory }, files)
+      : (findArtifactFolders({ site, directory }, files)
           .map((folder) => join(folder, artifactPath(parts)))
           .find(exists) ?? own);
     const unresolved = (message: string) => err({ code: 'pointer-unresolved', message } as const);
@@ -76,9 +76,7 @@ export function resolvePointer(
         text === null ? unresolved('There is no such file.') : parseReviewCycle(text),
       )
       .andThen((cycle) =>
-        isNamed(cycle)
-          ? ok({ path, cycle })
-          : unresolved('It names another mission, work package or cycle.'),
+        isNamed(cycle) ? ok(path) : unresolved('It names another mission, work package or cycle.'),
       )
       .mapErr((problem) => inFile(path, problem));
   });
@@ -94,7 +92,7 @@ export function resolveReference(
   if (kind === 'canonical') {
     return {
       kind,
-      path: resolvePointer(site, files, reference.pointer).unwrapOr(null)?.path ?? null,
+      path: resolvePointer(site, files, reference.pointer).unwrapOr(null),
       warnings: [],
     };
   }
