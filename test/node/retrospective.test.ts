@@ -3,7 +3,13 @@ import { join } from 'node:path';
 import { load } from 'js-yaml';
 import { expect, it } from 'vitest';
 import { retrospectiveJson } from 'worklanes';
-import { createRetrospective, readMission, readRetrospective } from 'worklanes/node';
+import {
+  createRetrospective,
+  moveWorkPackage,
+  readMission,
+  readRetrospective,
+  rejectReview,
+} from 'worklanes/node';
 import {
   codeOf,
   git,
@@ -135,4 +141,21 @@ it('calls a record of another shape malformed, and keeps it', async () => {
 it('names a broken meta.json rather than miss its mission', async () => {
   const { root } = scratchMission([], { tree: { [`${MISSION_PATH}/meta.json`]: '{' } });
   expect(codeOf(await readRetrospective(root, '001-demo'))).toBe('meta-unreadable');
+});
+
+it('commits the review files of earlier rows along with them', async () => {
+  const { root, directory } = scratchMission([{ id: 'WP01', lane: 'in_review' }]);
+  const uncommitted = { wpId: 'WP01', commit: false };
+  must(await rejectReview(directory, { ...uncommitted, reviewer: 'rev', feedback: 'Fix it.' }));
+  must(
+    await moveWorkPackage(directory, {
+      ...uncommitted,
+      to: 'done',
+      actor: 'ann',
+      force: true,
+      reason: 'Fixed.',
+    }),
+  );
+  expect(must(await createRetrospective(root, 'demo')).kind).toBe('created');
+  expect(git(root, 'status', '--porcelain')).toBe('');
 });

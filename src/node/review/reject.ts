@@ -4,7 +4,6 @@ import { isSafeSegment } from '../../input/text.js';
 import type { ReviewResult } from '../../lane/context.js';
 import { workPackageOf, wpSlugOf } from '../../mission/mission.js';
 import type { ReviewCycle } from '../../review/cycle.js';
-import { referencedArtifacts } from '../../review/log-pointers.js';
 import type { ReviewPointer } from '../../review/pointer.js';
 import { planRejection, type RejectionError, type RejectRequest } from '../../write/rejection.js';
 import type { FileResult } from '../files.js';
@@ -59,7 +58,6 @@ export function rejectReview(
         ...plan,
         subject: `reject ${plan.cycle.wpId} in review cycle ${plan.cycle.cycleNumber}`,
         newFiles: [plan.artifact],
-        referencedFiles: referencedArtifacts(loaded.mission.log),
       }));
   }).map(({ written, change: { cycle, pointer, reviewResult } }) => ({
     ...written,

@@ -1,7 +1,7 @@
 import { err, ok, Result, type ResultAsync } from 'neverthrow';
 import { listSome, type Problem } from '../../input/problem.js';
 import type { EventLog } from '../../log/rows.js';
-import { pointersIn, referencedArtifacts } from '../../review/log-pointers.js';
+import { pointersIn } from '../../review/log-pointers.js';
 import { planWrite } from '../../write/plan.js';
 import type {
   AnnotateRequest,
@@ -57,7 +57,6 @@ function write(
       .map((plan) => ({
         ...plan,
         subject: describe(plan.rows),
-        referencedFiles: [loaded.mission.log, plan.rows].flatMap(referencedArtifacts),
       })),
   ).map(({ written }) => written);
 }

@@ -16,6 +16,7 @@ import type { EventLog } from '../../log/rows.js';
 import { renderStatus } from '../../log/status-json.js';
 import type { MissionIdentity } from '../../mission/identity.js';
 import { LOG_FILE } from '../../mission/mission.js';
+import { referencedArtifacts } from '../../review/log-pointers.js';
 import { joinLogs, type WritePlan } from '../../write/plan.js';
 import type { Stamps } from '../../write/requests.js';
 import {
@@ -66,8 +67,6 @@ export interface Change extends WritePlan {
   readonly subject: string;
   /** Created before the rows are appended, so that no row can name a file that is not there. */
   readonly newFiles?: readonly { readonly path: string; readonly text: string }[];
-  /** Files that the log refers to, and that a commit must not leave behind. */
-  readonly referencedFiles?: readonly string[];
 }
 
 const SNAPSHOT_FILE = 'status.json';
@@ -188,7 +187,7 @@ function carryOut(
       message: `chore(${loaded.mission.slug}): ${change.subject}`.replace(/\p{Cc}/gu, ' '),
       required: within([LOG_FILE, ...(change.newFiles ?? []).map(({ path }) => path)]),
       optional: within([SNAPSHOT_FILE]),
-      adopted: within(change.referencedFiles ?? []),
+      adopted: within([loaded.mission.log, change.rows].flatMap(referencedArtifacts)),
       isIntact: () =>
         changes.every(({ path, content }) =>
           loaded.files.bytes(path, LOG_LIMIT).unwrapOr(null)?.equals(content),
