@@ -1,8 +1,15 @@
 import { compareText } from '../input/text.js';
 import { Lane } from '../lane/lane.js';
 import type { TransitionRow } from './rows.js';
-import { baseOrder, isRollback, losesTie, replayOrder } from './rule-set.js';
-import type { Place, RuleSet, Sequence } from './rule-set.js';
+import {
+  baseOrder,
+  isRollback,
+  losesTie,
+  replayOrder,
+  type Place,
+  type RuleSet,
+  type Sequence,
+} from './rule-set.js';
 
 export function isSeed({ actor }: TransitionRow): boolean {
   return actor.startsWith('migration:');

@@ -1,13 +1,13 @@
 import type { Writable } from 'type-fest';
 import type { Instant } from '../input/instant.js';
 import type { Evidence, ReviewResult } from '../lane/context.js';
-import { actorName } from './rows.js';
-import type {
-  ActorDetails,
-  AnnotationDelta,
-  AnnotationRow,
-  SubtaskStatus,
-  TransitionRow,
+import {
+  actorName,
+  type ActorDetails,
+  type AnnotationDelta,
+  type AnnotationRow,
+  type SubtaskStatus,
+  type TransitionRow,
 } from './rows.js';
 import { DELTA_KEYS, type WireAnnotation, type WireTransition } from './wire.js';
 import type { WPId } from './wp-id.js';

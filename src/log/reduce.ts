@@ -4,8 +4,15 @@ import { CAUSAL } from './causal.js';
 import { renderRow } from './encode-row.js';
 import { StatusFold } from './fold.js';
 import type { AnnotationRow, EventLog, RowBase, TransitionRow, WPRowBase } from './rows.js';
-import { baseOrder, CHRONOLOGICAL, replayOrder } from './rule-set.js';
-import type { Place, RuleSet, Sequence, SetAsideReason } from './rule-set.js';
+import {
+  baseOrder,
+  CHRONOLOGICAL,
+  replayOrder,
+  type Place,
+  type RuleSet,
+  type Sequence,
+  type SetAsideReason,
+} from './rule-set.js';
 import type { WPStatus } from './status.js';
 import type { WPId } from './wp-id.js';
 

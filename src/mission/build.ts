@@ -13,8 +13,13 @@ import type { SetAsideReason } from '../log/rule-set.js';
 import type { WPStatus } from '../log/status.js';
 import type { WPId } from '../log/wp-id.js';
 import { parseMissionMeta, type MissionMeta } from './identity.js';
-import { LOG_FILE, META_FILE } from './mission.js';
-import type { Mission, MissionDiagnosticCode, WorkPackage } from './mission.js';
+import {
+  LOG_FILE,
+  META_FILE,
+  type Mission,
+  type MissionDiagnosticCode,
+  type WorkPackage,
+} from './mission.js';
 import { readRoster, type Report, type RosterEntry } from './roster.js';
 
 /** A mission's files, from wherever they were read. */

@@ -24,9 +24,9 @@ export {
   createRetrospective,
   readRetrospective,
   type CreateRetrospectiveOptions,
-} from './retrospective.js';
+} from './retrospective/retrospective.js';
 
-export { loadProfiles, type ProfileFolders } from './profiles.js';
+export { loadProfiles, type ProfileFolders } from './agent/profiles.js';
 
 export { readOpenSpecBoard, type OpenSpecBoard } from './openspec/read-board.js';
 export {
@@ -42,4 +42,4 @@ export {
   type InFlight,
   type ProbeError,
   type ProbeOptions,
-} from './probe.js';
+} from './lease/probe.js';

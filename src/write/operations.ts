@@ -13,8 +13,15 @@ import { withoutCanceled } from '../mission/next-step.js';
 import { unmetIn } from '../mission/readiness.js';
 import { hasCompleteOverride } from '../mission/review-health.js';
 import { REVIEW_CLAIM_SENTINEL } from '../review/reference.js';
-import type { AnnotateRequest, MarkMergedRequest, MoveRequest, SeedRequest } from './requests.js';
-import type { StartImplementationRequest, StartReviewRequest, WriteRequest } from './requests.js';
+import type {
+  AnnotateRequest,
+  MarkMergedRequest,
+  MoveRequest,
+  SeedRequest,
+  StartImplementationRequest,
+  StartReviewRequest,
+  WriteRequest,
+} from './requests.js';
 import {
   invalidWPId,
   isEmptyDelta,

@@ -13,8 +13,14 @@ import {
   type Mission,
   type WorkPackage,
 } from '../mission/mission.js';
-import { hasCycleHeader, parseReviewCycle, renderReviewCycle } from '../review/cycle.js';
-import type { AffectedFile, ReviewCycle, ReviewCycleCode } from '../review/cycle.js';
+import {
+  hasCycleHeader,
+  parseReviewCycle,
+  renderReviewCycle,
+  type AffectedFile,
+  type ReviewCycle,
+  type ReviewCycleCode,
+} from '../review/cycle.js';
 import { nextCycleNumber } from '../review/numbering.js';
 import { artifactPath, buildReviewPointer, type ReviewPointer } from '../review/pointer.js';
 import { checkWritable, planWrite, type WritePlan } from './plan.js';

@@ -1,6 +1,6 @@
 import type { MissionIdentity } from '../../mission/identity.js';
-import type { FileResult, Files } from '../files.js';
-import type { Site } from '../site.js';
+import type { FileResult, Files } from '../files/files.js';
+import type { Site } from '../project/site.js';
 import { missionDirectories, readMeta } from './locate.js';
 
 export type LocatedIdentity = MissionIdentity & { readonly directory: string };

@@ -4,8 +4,8 @@ import { DATA_LIMIT, type InputCode } from '../../input/limits.js';
 import { inFile, type FileCode, type Problem } from '../../input/problem.js';
 import { parseMissionMeta, type MissionMeta } from '../../mission/identity.js';
 import { LOG_FILE, META_FILE } from '../../mission/mission.js';
-import type { FileResult, Files } from '../files.js';
-import { folderNotFound, openSite, realFolder, type Site } from '../site.js';
+import type { FileResult, Files } from '../files/files.js';
+import { folderNotFound, openSite, realFolder, type Site } from '../project/site.js';
 
 export const MISSIONS_FOLDER = 'kitty-specs';
 

@@ -4,9 +4,9 @@ import { LOG_LIMIT } from '../../input/limits.js';
 import { inFile, type FileCode, type Problem } from '../../input/problem.js';
 import type { MissionIdentity } from '../../mission/identity.js';
 import { LOG_FILE, META_FILE } from '../../mission/mission.js';
-import { decode, unreadable, type FileResult, type Files } from '../files.js';
-import { listRefs, readObjects, type GitError, type GitObject } from '../git.js';
-import type { Site } from '../site.js';
+import { decode, unreadable, type FileResult, type Files } from '../files/files.js';
+import { listRefs, readObjects, type GitError, type GitObject } from '../git/run.js';
+import type { Site } from '../project/site.js';
 import { MISSIONS_FOLDER, readMeta, type MissionPlace } from './locate.js';
 
 /** Where a mission's live log is. Logs are never combined. */

@@ -2,14 +2,14 @@ import { join, sep } from 'node:path';
 import { err, ok, type Result, type ResultAsync } from 'neverthrow';
 import type { InputCode } from '../../input/limits.js';
 import type { FileCode, Problem } from '../../input/problem.js';
+import type { FileText } from '../../input/text.js';
 import type { LogError } from '../../log/parse-log.js';
 import { assembleMission } from '../../mission/build.js';
 import type { MissionMeta } from '../../mission/identity.js';
 import type { Mission } from '../../mission/mission.js';
-import type { FileText } from '../../input/text.js';
 import { isWPFileName, laneOfFolder, parseWPPath } from '../../work-package/file-name.js';
-import type { FileResult, Files } from '../files.js';
-import type { GitError } from '../git.js';
+import type { FileResult, Files } from '../files/files.js';
+import type { GitError } from '../git/run.js';
 import { locateMission, readMeta, type MissionPlace } from './locate.js';
 import {
   findLogHome,

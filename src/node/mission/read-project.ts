@@ -1,13 +1,13 @@
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { err, ok, ResultAsync, type Result } from 'neverthrow';
-import { inFile } from '../../input/problem.js';
 import { once } from '../../input/once.js';
+import { inFile } from '../../input/problem.js';
 import type { Mission } from '../../mission/mission.js';
-import type { Files } from '../files.js';
-import { isUnchanged, type Fingerprint } from '../fingerprint.js';
-import { mapInSlices } from '../pacing.js';
-import { folderNotFound, openSite, type Site } from '../site.js';
+import type { Files } from '../files/files.js';
+import { isUnchanged, type Fingerprint } from '../files/fingerprint.js';
+import { mapInSlices } from '../files/pacing.js';
+import { folderNotFound, openSite, type Site } from '../project/site.js';
 import { missionDirectories, MISSIONS_FOLDER } from './locate.js';
 import { readBranches } from './log-home.js';
 import {

@@ -15,9 +15,9 @@ import { Phase } from '../../openspec/phase.js';
 import { parseQuestion } from '../../openspec/question.js';
 import { DEFAULT_SCHEMA, trackedGlobOf } from '../../openspec/schema.js';
 import { countTasks, hidesTasks } from '../../openspec/tasks.js';
-import type { FileResult, Files } from '../files.js';
-import { mapInSlices } from '../pacing.js';
-import { folderNotFound, openSite } from '../site.js';
+import type { FileResult, Files } from '../files/files.js';
+import { mapInSlices } from '../files/pacing.js';
+import { folderNotFound, openSite } from '../project/site.js';
 
 /** The changes of an OpenSpec project. */
 export interface OpenSpecBoard {

@@ -17,10 +17,10 @@ import {
   type PhaseOperation,
 } from '../../openspec/phase.js';
 import { renderQuestion, withAnswer } from '../../openspec/question.js';
-import { applyChanges, writablePath, type FileChange } from '../file-changes.js';
-import { decode, type Files } from '../files.js';
-import { DEFAULT_LOCK_TIMEOUT_MS, withLocks, type LockError } from '../lock.js';
-import { openSite, type Site } from '../site.js';
+import { decode, type Files } from '../files/files.js';
+import { openSite, type Site } from '../project/site.js';
+import { applyChanges, writablePath, type FileChange } from '../write/file-changes.js';
+import { DEFAULT_LOCK_TIMEOUT_MS, withLocks, type LockError } from '../write/lock.js';
 import { ARCHIVE_FOLDER, changesFolder, QUESTION_FILE, readDefaultSchema } from './read-board.js';
 
 /** Why a change's phase was not moved. Its files are as they were. */

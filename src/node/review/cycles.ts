@@ -11,7 +11,7 @@ import { listCycle, type ListedCycle } from '../../review/listing.js';
 import { cycleFilesOf } from '../../review/numbering.js';
 import { classifyReference } from '../../review/reference.js';
 import { belongsTo, parseWPPath } from '../../work-package/file-name.js';
-import type { FileResult, Files } from '../files.js';
+import type { FileResult, Files } from '../files/files.js';
 import { locateMission, type MissionPlace } from '../mission/locate.js';
 import { findArtifactFolders } from '../mission/log-home.js';
 import {

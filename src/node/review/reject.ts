@@ -6,8 +6,8 @@ import { workPackageOf, wpSlugOf } from '../../mission/mission.js';
 import type { ReviewCycle } from '../../review/cycle.js';
 import type { ReviewPointer } from '../../review/pointer.js';
 import { planRejection, type RejectionError, type RejectRequest } from '../../write/rejection.js';
-import type { FileResult } from '../files.js';
-import { findRepository } from '../repository.js';
+import type { FileResult } from '../files/files.js';
+import { findRepository } from '../git/repository.js';
 import { artifactFolders } from '../mission/log-home.js';
 import type { LoadedMission } from '../mission/read-mission.js';
 import {

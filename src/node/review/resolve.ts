@@ -14,11 +14,11 @@ import {
 import { classifyReference, type Reference } from '../../review/reference.js';
 import { belongsTo } from '../../work-package/file-name.js';
 import { readWPFile } from '../../work-package/metadata.js';
-import type { Files } from '../files.js';
+import type { Files } from '../files/files.js';
 import { readIdentities } from '../mission/identities.js';
 import { missionDirectory, readMeta } from '../mission/locate.js';
 import { findArtifactFolders } from '../mission/log-home.js';
-import { openSite, type Site } from '../site.js';
+import { openSite, type Site } from '../project/site.js';
 
 /** Where a `reviewRef` leads. */
 export interface ResolvedReference {

@@ -4,7 +4,7 @@ import { isMapping, type Mapping } from '../../input/json.js';
 import { DATA_LIMIT } from '../../input/limits.js';
 import { inFile, type Problem } from '../../input/problem.js';
 import { parseYamlMapping } from '../../input/yaml.js';
-import { linesOf, query, type GitError } from '../git.js';
+import { linesOf, query, type GitError } from '../git/run.js';
 import type { LoadedMission } from '../mission/read-mission.js';
 
 /** The caller must choose, or chose what a coordinated mission does not allow. */

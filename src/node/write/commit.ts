@@ -1,8 +1,8 @@
 import { relative, sep } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { err, ok, ResultAsync, safeTry, type Result } from 'neverthrow';
+import { err, ok, safeTry, type Result, type ResultAsync } from 'neverthrow';
 import type { Problem } from '../../input/problem.js';
-import { git, query, type GitError } from '../git.js';
+import { git, query, type GitError } from '../git/run.js';
 
 /** Git refused the commit, and the files were put back. */
 export type CommitError = Problem<'commit-failed' | 'git-not-found'>;

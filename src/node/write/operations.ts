@@ -8,8 +8,6 @@ import type {
   MarkMergedRequest,
   MoveRequest,
   SeedRequest,
-} from '../../write/requests.js';
-import type {
   StartImplementationRequest,
   StartReviewRequest,
   WriteRequest,

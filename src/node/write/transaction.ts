@@ -9,8 +9,8 @@ import {
   safeTry,
   type ResultAsync,
 } from 'neverthrow';
-import { LOG_LIMIT, tooLarge } from '../../input/limits.js';
 import { isMapping } from '../../input/json.js';
+import { LOG_LIMIT, tooLarge } from '../../input/limits.js';
 import { inFile, type Problem } from '../../input/problem.js';
 import type { EventLog } from '../../log/rows.js';
 import { renderStatus } from '../../log/status-json.js';
@@ -19,21 +19,21 @@ import { LOG_FILE } from '../../mission/mission.js';
 import { referencedArtifacts } from '../../review/log-pointers.js';
 import { joinLogs, type WritePlan } from '../../write/plan.js';
 import type { Stamps } from '../../write/requests.js';
+import { findRepository } from '../git/repository.js';
+import { locateMission, readMeta } from '../mission/locate.js';
+import { defaultWorktree } from '../mission/log-home.js';
+import { loadMissionAt, type LoadedMission, type ReadError } from '../mission/read-mission.js';
+import { repositoryOf, type Site } from '../project/site.js';
+import { currentBranch, shouldCommit, type CommitChoiceError } from './commit-policy.js';
+import { commitFiles, type CommitError } from './commit.js';
 import {
   applyChanges,
   makeFolder,
   writablePath,
   type FileChange,
   type FileWriteError,
-} from '../file-changes.js';
-import { DEFAULT_LOCK_TIMEOUT_MS, withLocks, type LockError } from '../lock.js';
-import { locateMission, readMeta } from '../mission/locate.js';
-import { defaultWorktree } from '../mission/log-home.js';
-import { loadMissionAt, type LoadedMission, type ReadError } from '../mission/read-mission.js';
-import { findRepository } from '../repository.js';
-import { repositoryOf, type Site } from '../site.js';
-import { shouldCommit, currentBranch, type CommitChoiceError } from './commit-policy.js';
-import { commitFiles, type CommitError } from './commit.js';
+} from './file-changes.js';
+import { DEFAULT_LOCK_TIMEOUT_MS, withLocks, type LockError } from './lock.js';
 
 /** How a write is carried out. */
 export interface WriteOptions {

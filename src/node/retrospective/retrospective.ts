@@ -1,33 +1,33 @@
 import { join } from 'node:path';
 import { errAsync, ok, okAsync, type Result, type ResultAsync } from 'neverthrow';
-import { instantOf, type Instant } from '../input/instant.js';
-import { DATA_LIMIT } from '../input/limits.js';
-import { inFile, type Problem } from '../input/problem.js';
-import { isSafeSegment } from '../input/text.js';
-import { EMPTY_LOG } from '../log/parse-log.js';
-import { findMission } from '../mission/identity.js';
+import { instantOf, type Instant } from '../../input/instant.js';
+import { DATA_LIMIT } from '../../input/limits.js';
+import { inFile, type Problem } from '../../input/problem.js';
+import { isSafeSegment } from '../../input/text.js';
+import { EMPTY_LOG } from '../../log/parse-log.js';
+import { findMission } from '../../mission/identity.js';
 import {
   missingArtifacts,
   type MissionRef,
   type RetrospectiveOutcome,
-} from '../retrospective/outcome.js';
+} from '../../retrospective/outcome.js';
 import {
   checkRecord,
   planRecord,
   RECORD_FILE,
   type RecordAuthor,
-} from '../retrospective/record.js';
-import { readIdentities, type LocatedIdentity } from './mission/identities.js';
-import { missionDirectory, MISSIONS_FOLDER, readMeta } from './mission/locate.js';
-import { findArtifactFolders } from './mission/log-home.js';
-import { loadMissionAt, type LoadedMission, type ReadError } from './mission/read-mission.js';
-import { openSite, type Site } from './site.js';
+} from '../../retrospective/record.js';
+import { readIdentities, type LocatedIdentity } from '../mission/identities.js';
+import { missionDirectory, MISSIONS_FOLDER, readMeta } from '../mission/locate.js';
+import { findArtifactFolders } from '../mission/log-home.js';
+import { loadMissionAt, type LoadedMission, type ReadError } from '../mission/read-mission.js';
+import { openSite, type Site } from '../project/site.js';
 import {
   transact,
   type Change,
   type TransactionError,
   type WriteOptions,
-} from './write/transaction.js';
+} from '../write/transaction.js';
 
 const refOf = ({ id, slug, directory }: LocatedIdentity): MissionRef => ({
   id: id ?? '',

@@ -1,10 +1,10 @@
 import { realpathSync, statSync } from 'node:fs';
 import { join, relative, resolve } from 'node:path';
 import { err, fromThrowable, ok, type Result } from 'neverthrow';
-import { inFile, messageOf, type Problem } from '../input/problem.js';
-import { once } from '../input/once.js';
-import { Files } from './files.js';
-import { findRepository, worktreesOf, type Repository, type Worktree } from './repository.js';
+import { once } from '../../input/once.js';
+import { inFile, messageOf, type Problem } from '../../input/problem.js';
+import { Files } from '../files/files.js';
+import { findRepository, worktreesOf, type Repository, type Worktree } from '../git/repository.js';
 
 /** A project's folder, and the repository around it if there is one. */
 export interface Site {

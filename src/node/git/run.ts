@@ -1,6 +1,6 @@
 import { err, ok, okAsync, ResultAsync, safeTry, type Result } from 'neverthrow';
-import { tooLarge, type Limit } from '../input/limits.js';
-import type { Problem } from '../input/problem.js';
+import { tooLarge, type Limit } from '../../input/limits.js';
+import type { Problem } from '../../input/problem.js';
 
 /** Git is not installed, or it refused. */
 export type GitError = Problem<'git-not-found' | 'git-failed'>;

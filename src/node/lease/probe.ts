@@ -1,22 +1,31 @@
 import { join } from 'node:path';
 import { err, errAsync, ok, okAsync, safeTry, type Result, type ResultAsync } from 'neverthrow';
-import { DATA_LIMIT } from '../input/limits.js';
-import { inFile, type FileCode, type Problem } from '../input/problem.js';
-import { isSafeSegment, unsafeSegment } from '../input/text.js';
-import { isLeaseExpired, parseLease, type ParsedLease } from '../lease/lease.js';
-import type { TaskProbe } from '../lease/probe.js';
+import { DATA_LIMIT } from '../../input/limits.js';
+import { inFile, type FileCode, type Problem } from '../../input/problem.js';
+import { isSafeSegment, unsafeSegment } from '../../input/text.js';
+import { isLeaseExpired, parseLease, type ParsedLease } from '../../lease/lease.js';
+import type { TaskProbe } from '../../lease/probe.js';
 import {
   inFlightClassOf,
   inFlightLoadOf,
   isBlockedPreflight,
   isResumeCandidate,
-} from '../lease/rules.js';
-import type { InFlightCaps, InFlightClass, InFlightLoad } from '../lease/rules.js';
-import { parseTaskFile, type TaskFile } from '../lease/task-status.js';
-import { decode, type Files } from './files.js';
-import { linesOf, listRefs, query, readObjects, type GitError, type GitObject } from './git.js';
-import { mapInSlices } from './pacing.js';
-import { openSite, repositoryOf } from './site.js';
+  type InFlightCaps,
+  type InFlightClass,
+  type InFlightLoad,
+} from '../../lease/rules.js';
+import { parseTaskFile, type TaskFile } from '../../lease/task-status.js';
+import { decode, type Files } from '../files/files.js';
+import { mapInSlices } from '../files/pacing.js';
+import {
+  linesOf,
+  listRefs,
+  query,
+  readObjects,
+  type GitError,
+  type GitObject,
+} from '../git/run.js';
+import { openSite, repositoryOf } from '../project/site.js';
 
 /** What only the caller can know. */
 export interface ProbeOptions {

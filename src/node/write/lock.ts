@@ -1,8 +1,8 @@
 import { closeSync, constants, fstatSync, openSync, statSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { err, ok, ResultAsync, type Result } from 'neverthrow';
-import { inFile, messageOf, type Problem } from '../input/problem.js';
-import { once } from '../input/once.js';
+import { once } from '../../input/once.js';
+import { inFile, messageOf, type Problem } from '../../input/problem.js';
 
 /** The lock cannot be taken. */
 export type LockError = Problem<'lock-timeout' | 'lock-unavailable'>;

@@ -2,8 +2,8 @@ import { lstatSync, mkdirSync, rmdirSync } from 'node:fs';
 import { link, readFile, rm, writeFile } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { err, fromThrowable, ok, ResultAsync, type Result } from 'neverthrow';
-import { inFile, messageOf, type FileCode, type Problem } from '../input/problem.js';
-import type { Files } from './files.js';
+import { inFile, messageOf, type FileCode, type Problem } from '../../input/problem.js';
+import type { Files } from '../files/files.js';
 
 /** A file could not be written. Everything that the operation had changed was put back. */
 export type FileWriteError = Problem<'write-failed' | FileCode>;

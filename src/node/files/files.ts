@@ -12,10 +12,10 @@ import {
 } from 'node:fs';
 import { basename, dirname, join, sep } from 'node:path';
 import { err, ok, type Result } from 'neverthrow';
-import { holdsFrontmatter } from '../input/frontmatter.js';
-import { MARKDOWN_LIMIT, tooLarge, type Limit } from '../input/limits.js';
-import { inFile, messageOf, type FileCode, type Problem } from '../input/problem.js';
-import { compareText, type FileText } from '../input/text.js';
+import { holdsFrontmatter } from '../../input/frontmatter.js';
+import { MARKDOWN_LIMIT, tooLarge, type Limit } from '../../input/limits.js';
+import { inFile, messageOf, type FileCode, type Problem } from '../../input/problem.js';
+import { compareText, type FileText } from '../../input/text.js';
 import { fingerprintOf, type Fingerprint } from './fingerprint.js';
 
 export type FileResult<T> = Result<T, Problem<FileCode>>;

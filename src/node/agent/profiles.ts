@@ -6,13 +6,13 @@ import {
   type CatalogFile,
   type ProfileCatalog,
   type ProfileLayer,
-} from '../agent/catalog.js';
-import { DATA_LIMIT } from '../input/limits.js';
-import type { Problem } from '../input/problem.js';
-import { parseFields } from '../input/schema.js';
-import { Files } from './files.js';
-import { mapInSlices } from './pacing.js';
-import { openSite, realFolder } from './site.js';
+} from '../../agent/catalog.js';
+import { DATA_LIMIT } from '../../input/limits.js';
+import type { Problem } from '../../input/problem.js';
+import { parseFields } from '../../input/schema.js';
+import { Files } from '../files/files.js';
+import { mapInSlices } from '../files/pacing.js';
+import { openSite, realFolder } from '../project/site.js';
 
 /** Where profiles are. Paths are relative to the project's root, and a missing folder is empty. */
 export interface ProfileFolders {
