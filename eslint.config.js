@@ -5,7 +5,7 @@ import worklanes from 'worklanes/eslint';
 
 /** A folder of `src` may import only from the folders before it. */
 const LAYERS = [
-  ...['input', 'lane', 'log', 'agent', 'work-package', 'review', 'mission', 'write'],
+  ...['input', 'lane', 'log', 'agent', 'work-package', 'review', 'mission', 'home', 'write'],
   ...['retrospective', 'openspec', 'lease', 'legacy', 'eslint', 'node'],
 ];
 

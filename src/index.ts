@@ -56,6 +56,7 @@ export type {
   AnnotationDelta,
   AnnotationRow,
   EventLog,
+  MilestoneRow,
   ReviewOverride,
   SubtaskStatus,
   TransitionRow,
@@ -124,13 +125,15 @@ export {
   type DependencyGraph,
   type DependencyProblem,
 } from './mission/dependency-graph.js';
-export { findMission, type HandleError, type MissionIdentity } from './mission/identity.js';
+export { findMission, type HandleError } from './mission/handle.js';
+export type { MissionIdentity } from './mission/identity.js';
 export {
   mergeReadinessOf,
   type MergeBlocker,
   type MergeReadiness,
 } from './mission/merge-readiness.js';
-export type { Mission, WorkPackage } from './mission/mission.js';
+export type { Lifecycle } from './mission/lifecycle.js';
+export type { Mission, MissionSource, WorkPackage } from './mission/mission.js';
 export {
   isPhaseFinished,
   nextStep,

@@ -8,6 +8,7 @@ import { checkMissions } from './missions.js';
 import { checkProfiles } from './profiles.js';
 import { checkReviews } from './reviews.js';
 import { Tally } from './tally.js';
+import { checkVersion4 } from './version-4.js';
 
 const corpus = process.argv[2];
 if (corpus === undefined) {
@@ -17,6 +18,7 @@ if (corpus === undefined) {
 
 const tally = new Tally(realpathSync(corpus));
 await checkMissions(tally);
+await checkVersion4(tally);
 await checkProfiles(tally);
 await checkReviews(tally);
 

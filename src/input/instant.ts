@@ -50,3 +50,7 @@ export function addMicroseconds(instant: Instant, count: number): Instant {
   const wholeSecondMs = Date.parse(`${instant.slice(0, 19)}Z`) + Math.floor(total / 1e6) * 1000;
   return spell(wholeSecondMs, total % 1e6) ?? instant;
 }
+
+export function latestOf(instants: readonly Instant[]): Instant | undefined {
+  return instants.reduce((latest, next) => (latest && latest > next ? latest : next), instants[0]);
+}

@@ -41,5 +41,6 @@ export function narrowLog(log: EventLog, wpIds: ReadonlySet<string>): EventLog {
     transitions: narrow(log.transitions),
     annotations: narrow(log.annotations),
     retrospectives: [],
+    milestones: [],
   };
 }

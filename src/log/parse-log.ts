@@ -3,7 +3,13 @@ import { LOG_LIMIT } from '../input/limits.js';
 import { listSome, type Problem } from '../input/problem.js';
 import { readText } from '../input/text.js';
 import { parseLine, type BadLine, type BadLineCode } from './parse-row.js';
-import type { AnnotationRow, EventLog, RetrospectiveRow, TransitionRow } from './rows.js';
+import type {
+  AnnotationRow,
+  EventLog,
+  MilestoneRow,
+  RetrospectiveRow,
+  TransitionRow,
+} from './rows.js';
 
 /** A log that cannot be trusted. `code`, `line` and `field` are those of its first bad line. */
 export interface LogError extends Problem<BadLineCode | 'input-not-text'> {
@@ -16,6 +22,7 @@ export const EMPTY_LOG: EventLog = Object.freeze({
   transitions: [],
   annotations: [],
   retrospectives: [],
+  milestones: [],
 });
 
 /** Far beyond any damage worth repairing by hand, and short of what would exhaust memory. */
@@ -33,6 +40,7 @@ function parseLines(text: string): Result<EventLog, LogError> {
   const transitions: TransitionRow[] = [];
   const annotations: AnnotationRow[] = [];
   const retrospectives: RetrospectiveRow[] = [];
+  const milestones: MilestoneRow[] = [];
   const badLines: BadLine[] = [];
   for (let start = 0, line = 1; start < text.length && badLines.length < MAX_BAD_LINES; line++) {
     const lineFeed = text.indexOf('\n', start);
@@ -44,9 +52,10 @@ function parseLines(text: string): Result<EventLog, LogError> {
     if (parsed.kind === 'transition') transitions.push(parsed);
     else if (parsed.kind === 'annotation') annotations.push(parsed);
     else if (parsed.kind === 'retrospective') retrospectives.push(parsed);
+    else if (parsed.kind === 'milestone') milestones.push(parsed);
     else if (parsed.kind === 'bad') badLines.push(parsed.problem);
   }
-  const log = { transitions, annotations, retrospectives };
+  const log = { transitions, annotations, retrospectives, milestones };
   return badLines[0] ? err(damaged(badLines[0], badLines, log)) : ok(log);
 }
 

@@ -12,7 +12,7 @@ import {
 import { messageOf, quote, type Problem } from '../input/problem.js';
 import { parseFields } from '../input/schema.js';
 import { decodeAnnotation, decodeTransition } from './decode-row.js';
-import type { AnnotationRow, RetrospectiveRow, TransitionRow } from './rows.js';
+import type { AnnotationRow, MilestoneRow, RetrospectiveRow, TransitionRow } from './rows.js';
 import { wireSchemas, withAllKeys } from './wire.js';
 
 /** Why one line of a log cannot be read. */
@@ -34,6 +34,7 @@ export type ParsedLine =
   | TransitionRow
   | AnnotationRow
   | RetrospectiveRow
+  | MilestoneRow
   | { readonly kind: 'foreign' }
   | { readonly kind: 'bad'; readonly problem: BadLine };
 
@@ -83,6 +84,20 @@ function decodeRetrospective(row: Mapping, name: string, line: number): Retrospe
   };
 }
 
+const MILESTONE_TYPE = /^(?:Mission|Specify|Plan|Tasks)[A-Z]/;
+
+function decodeMilestone(row: Mapping, line: number): ParsedLine {
+  const { event_type: type, event_id: eventId, payload } = row;
+  if (typeof type !== 'string' || !MILESTONE_TYPE.test(type)) return FOREIGN;
+  for (const at of [isMapping(payload) && payload.reopened_at, row.timestamp, row.at]) {
+    const instant = typeof at === 'string' && toInstant(at);
+    if (!instant) continue;
+    const id = typeof eventId === 'string' ? eventId : '';
+    return { kind: 'milestone', eventId: id, at, instant, line, type };
+  }
+  return FOREIGN;
+}
+
 function classify(row: Mapping, line: number): ParsedLine {
   const { kind, event_name: name } = row;
   if (kind === 'annotation') {
@@ -100,11 +115,8 @@ function classify(row: Mapping, line: number): ParsedLine {
   if (typeof name === 'string' && name.startsWith(RETROSPECTIVE_PREFIX)) {
     return decodeRetrospective(row, name, line);
   }
-  if (
-    row.event_type !== undefined ||
-    (row.type !== undefined && RETROSPECTIVE_TYPES.includes(row.type))
-  )
-    return FOREIGN;
+  if (row.event_type !== undefined) return decodeMilestone(row, line);
+  if (RETROSPECTIVE_TYPES.includes(row.type)) return FOREIGN;
   const { transition: schema, isTransition } = wireSchemas();
   const wire = withAllKeys(row);
   const instant = isTransition(wire) && toInstant(wire.at);
@@ -134,7 +146,7 @@ export function parseLine(text: string, line: number): ParsedLine {
   if (!isMapping(row))
     return bad(line, { code: 'not-an-object', message: 'A row must be a JSON object.' });
   const parsed = classify(row, line);
-  if (parsed === FOREIGN) return parsed;
+  if (parsed.kind === 'foreign' || parsed.kind === 'milestone') return parsed;
   if (isTooDeep(text, row, parsed)) return bad(line, TOO_DEEP);
   if (text.includes('\\ud') && hasLoneSurrogate(row)) {
     return bad(line, {

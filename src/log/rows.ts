@@ -105,11 +105,19 @@ export interface RetrospectiveRow extends RowBase {
   readonly payload: Readonly<Record<string, unknown>>;
 }
 
+/** A point in the mission's own life, such as the end of its planning. It moves no work package. */
+export interface MilestoneRow extends RowBase {
+  readonly kind: 'milestone';
+  /** Its `event_type`, such as `PlanCompleted` or `MissionReopened`. */
+  readonly type: string;
+}
+
 /** The rows of a `status.events.jsonl`, in file order. Other tools' rows are left out. */
 export interface EventLog {
   readonly transitions: readonly TransitionRow[];
   readonly annotations: readonly AnnotationRow[];
   readonly retrospectives: readonly RetrospectiveRow[];
+  readonly milestones: readonly MilestoneRow[];
 }
 
 export function actorName(actor: string | Pick<ActorDetails, 'tool' | 'role'>): string {

@@ -8,18 +8,14 @@ import { wpStateFor } from '../lane/state.js';
 import { isSeed } from '../log/causal.js';
 import { EMPTY_LOG, parseEventLog, type LogError } from '../log/parse-log.js';
 import { reduceLog, type SetAside } from '../log/reduce.js';
-import type { EventLog } from '../log/rows.js';
+import type { EventLog, MilestoneRow } from '../log/rows.js';
 import type { SetAsideReason } from '../log/rule-set.js';
 import type { WPStatus } from '../log/status.js';
 import type { WPId } from '../log/wp-id.js';
 import { parseMissionMeta, type MissionMeta } from './identity.js';
-import {
-  LOG_FILE,
-  META_FILE,
-  type Mission,
-  type MissionDiagnosticCode,
-  type WorkPackage,
-} from './mission.js';
+import { isArchivePath, LOG_FILE, META_FILE } from './layout.js';
+import { lifecycleOf } from './lifecycle.js';
+import type { Mission, MissionDiagnosticCode, MissionSource, WorkPackage } from './mission.js';
 import { readRoster, type Report, type RosterEntry } from './roster.js';
 
 /** A mission's files, from wherever they were read. */
@@ -39,8 +35,11 @@ export type MissionError = LogError | Problem<'meta-unreadable' | InputCode>;
 export interface MissionParts {
   readonly directory: string;
   readonly meta: MissionMeta;
+  readonly source: MissionSource;
   /** Null when the mission has no log. */
-  readonly log: { readonly file: string; readonly text: string } | null;
+  readonly log: { readonly file: string; readonly rows: EventLog } | null;
+  /** Milestones in the log beside `meta.json`, when that is not the live one. A reopening is recorded there. */
+  readonly otherMilestones?: readonly MilestoneRow[];
   readonly files: Readonly<Record<string, FileText>>;
   readonly diagnostics?: readonly Problem<MissionDiagnosticCode>[];
 }
@@ -78,7 +77,8 @@ function laneOf(
   return { lane: Lane.Genesis, laneSource: 'none' };
 }
 
-function assemble({ directory, meta, files, ...parts }: MissionParts, log: EventLog): Mission {
+export function assembleMission({ directory, meta, files, ...parts }: MissionParts): Mission {
+  const log = parts.log?.rows ?? EMPTY_LOG;
   const diagnostics = [...(parts.diagnostics ?? [])];
   const report: Report = (file, problem) =>
     diagnostics.push(inFile(`${directory}/${file}`, problem));
@@ -117,33 +117,39 @@ function assemble({ directory, meta, files, ...parts }: MissionParts, log: Event
   const roster = readRoster(files, report);
   const withFile = roster.map((entry) => join(entry.id, entry));
   const withoutFile = [...statuses.keys()].map((id) => join(id, null));
-  // Assigned rather than spread, which would give each mission a hidden class of its own.
-  return Object.assign({}, meta.identity, {
+  const workPackages = [...withFile, ...withoutFile];
+  const lanes = workPackages.map(({ lane }) => lane);
+  const milestones = [...log.milestones, ...(parts.otherMilestones ?? [])];
+  return {
+    ...meta.identity,
     directory,
+    source: parts.source,
+    lifecycle: lifecycleOf(meta.fields, { ...log, milestones }, snapshot, lanes),
+    archived: isArchivePath(directory),
+    meta: meta.fields,
     layout: layoutOf(hasLog, roster),
     documents: Object.keys(files)
       .filter((file) => /^[^/]+\.md$/.test(file))
       .sort(compareText),
-    workPackages: [...withFile, ...withoutFile],
+    workPackages,
     log,
     diagnostics,
-  });
-}
-
-export function assembleMission(parts: MissionParts): Result<Mission, LogError> {
-  const { log } = parts;
-  const rows = log
-    ? parseEventLog(log.text).mapErr((error) => inFile(log.file, error))
-    : ok(EMPTY_LOG);
-  return rows.map((parsed) => assemble(parts, parsed));
+  };
 }
 
 /** Makes the mission that `readMission` would, from texts: for browsers, and files read through git. */
 export function buildMission({ directory, files }: MissionFiles): Result<Mission, MissionError> {
   const folder = directory.split(/[\\/]/).findLast((step) => step !== '') ?? '';
   const text = files[LOG_FILE];
-  const log = text === undefined ? null : { file: `${directory}/${LOG_FILE}`, text };
+  const file = `${directory}/${LOG_FILE}`;
+  const source = { kind: 'checkout', directory } as const;
   return parseMissionMeta(files[META_FILE], folder)
     .mapErr((problem) => inFile(`${directory}/${META_FILE}`, problem))
-    .andThen((meta) => assembleMission({ directory, meta, log, files }));
+    .andThen((meta) =>
+      (text === undefined ? ok(null) : parseEventLog(text))
+        .mapErr((error) => inFile(file, error))
+        .map((rows) =>
+          assembleMission({ directory, meta, source, files, log: rows && { file, rows } }),
+        ),
+    );
 }

@@ -1,7 +1,7 @@
-import { err, ok, type Result } from 'neverthrow';
+import type { Result } from 'neverthrow';
 import { parseJsonObject, type Mapping } from '../input/json.js';
 import type { InputCode } from '../input/limits.js';
-import { listSome, quote, type Problem } from '../input/problem.js';
+import type { Problem } from '../input/problem.js';
 import { isSafeSegment } from '../input/text.js';
 import { missionTypeOf, parseMissionNumber } from '../log/status-json.js';
 
@@ -24,11 +24,22 @@ export interface MissionIdentity {
 
 export interface MissionMeta {
   readonly identity: MissionIdentity;
+  /** Every key of the file. */
+  readonly fields: Mapping;
   readonly diagnostics: readonly Problem<'meta-number-invalid'>[];
 }
 
 const textOf = (value: unknown) =>
   typeof value === 'string' && value.trim() !== '' ? value : null;
+
+export const withoutNumber = (folder: string) => folder.replace(/^\d{3}-/, '');
+
+export const withoutMid8 = (folder: string) => folder.replace(/-[\dA-Z]{8}$/, '');
+
+/** The first 8 characters of the id, which Spec Kitty puts in the names of folders and branches. */
+export function mid8Of({ id, folder }: Pick<MissionIdentity, 'id' | 'folder'>): string | null {
+  return id?.slice(0, 8) ?? /-(\d[\dA-Z]{7})$/.exec(folder)?.[1] ?? null;
+}
 
 function coordinationOf(meta: Mapping, slug: string): MissionIdentity['coordination'] {
   const branch = textOf(meta.coordination_branch);
@@ -60,49 +71,9 @@ export function parseMissionMeta(
           targetBranch: textOf(meta.target_branch),
           coordination: coordinationOf(meta, slug),
         },
+        fields: meta,
         diagnostics: number.isErr() ? [number.error] : [],
       };
     },
   );
-}
-
-/** A handle names no mission, or several. */
-export interface HandleError<M> extends Problem<'mission-not-found' | 'mission-ambiguous'> {
-  readonly candidates: readonly M[];
-}
-
-const HANDLE_RULES: readonly ((handle: string, mission: MissionIdentity) => boolean)[] = [
-  (handle, { id }) => id === handle,
-  (handle, { id }) => handle.length === 8 && id?.startsWith(handle) === true,
-  (handle, { folder }) => folder === handle,
-  (handle, { folder }) => folder.replace(/^\d{3}-/, '') === handle,
-  (handle, { folder }) => /^\d{3}(?=-)/.exec(folder)?.[0] === handle,
-];
-
-/**
- * Finds a mission by its id, the id's first 8 characters, its folder, the folder without `NNN-`,
- * or that number. As in Spec Kitty, only missions with an id take part.
- */
-export function findMission<M extends MissionIdentity>(
-  missions: readonly M[],
-  handle: string,
-): Result<M, HandleError<M>> {
-  const named = missions.filter(({ id }) => id !== null);
-  for (const matches of HANDLE_RULES) {
-    const candidates = named.filter((mission) => matches(handle, mission));
-    if (candidates.length === 1) return ok(candidates[0] as M);
-    if (candidates.length > 1) {
-      const folders = listSome(candidates.map(({ folder }) => folder));
-      return err({
-        code: 'mission-ambiguous',
-        message: `${quote(handle)} matches ${folders}. Use a mission's full id.`,
-        candidates,
-      });
-    }
-  }
-  return err({
-    code: 'mission-not-found',
-    message: `No mission with a mission_id matches ${quote(handle)}. Use its id or its folder's name.`,
-    candidates: [],
-  });
 }

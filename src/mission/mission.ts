@@ -8,6 +8,7 @@ import type { WPId } from '../log/wp-id.js';
 import { parseWPPath } from '../work-package/file-name.js';
 import type { WPFileCode, WPMetadata } from '../work-package/metadata.js';
 import type { MissionIdentity } from './identity.js';
+import type { Lifecycle } from './lifecycle.js';
 
 /** A work package: its file and what the log says of it, joined. */
 export interface WorkPackage {
@@ -42,12 +43,42 @@ export type MissionDiagnosticCode =
   | 'wp-file-ambiguous'
   | 'meta-number-invalid'
   | 'row-set-aside'
-  | 'coordination-branch-deleted';
+  | HomeWarningCode;
+
+/** Why the log that was read may not be the one that other tools use. */
+export type HomeWarningCode =
+  | 'coordination-branch-deleted'
+  | 'coordination-worktree-missing'
+  | 'main-checkout-ahead'
+  | 'main-checkout-unknown'
+  | 'logs-diverged';
+
+/** Where a mission's log was read from. */
+export type MissionSource =
+  /** The mission's own folder. */
+  | { readonly kind: 'checkout'; readonly directory: string }
+  /** A folder in the worktree that has the mission's branch checked out. */
+  | { readonly kind: 'worktree'; readonly directory: string; readonly branch: string }
+  /** The tip of the mission's branch, which no worktree has. `ref` may be a remote-tracking one. */
+  | {
+      readonly kind: 'branch';
+      readonly branch: string;
+      readonly ref: string;
+      readonly commit: string;
+    }
+  /** The revision that was asked for, or `HEAD` where a sparse checkout leaves the log out. */
+  | { readonly kind: 'revision'; readonly revision: string; readonly commit: string };
 
 /** One Spec Kitty mission. */
 export interface Mission extends MissionIdentity {
   /** The mission's folder, as given to `buildMission`. Absolute when read from disk. */
   readonly directory: string;
+  readonly source: MissionSource;
+  readonly lifecycle: Lifecycle;
+  /** Whether its folder has been put away in another, such as `kitty-specs/archive`. */
+  readonly archived: boolean;
+  /** Its `meta.json` as written. Empty when it has none. */
+  readonly meta: Readonly<Record<string, unknown>>;
   /** What decides the lanes. Only missions in the `log` layout can be written to. */
   readonly layout: 'log' | 'folder' | 'frontmatter';
   /** The Markdown files at the top of its folder, such as `spec.md` and `tasks.md`. */
@@ -58,9 +89,6 @@ export interface Mission extends MissionIdentity {
   readonly log: EventLog;
   readonly diagnostics: readonly Problem<MissionDiagnosticCode>[];
 }
-
-export const META_FILE = 'meta.json';
-export const LOG_FILE = 'status.events.jsonl';
 
 export function workPackageOf(mission: Mission, wpId: string): WorkPackage | undefined {
   return mission.workPackages.find(({ id }) => id === wpId);

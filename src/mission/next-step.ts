@@ -12,7 +12,8 @@ export type BlockedReason =
   | 'wp-file-unreadable'
   | 'not-finalized'
   | 'dependencies-not-satisfied'
-  | 'all-canceled';
+  | 'all-canceled'
+  | 'mission-closed';
 
 /** What a mission needs next, the work package that it concerns, and why. */
 export type NextStep = { readonly message: string } & (
@@ -23,7 +24,11 @@ export type NextStep = { readonly message: string } & (
     }
   | { readonly kind: 'review'; readonly wpId: WPId; readonly reason: 'awaiting-review' }
   | { readonly kind: 'merge'; readonly wpId: null; readonly reason: 'all-merge-ready' }
-  | { readonly kind: 'complete'; readonly wpId: null; readonly reason: 'all-done' }
+  | {
+      readonly kind: 'complete';
+      readonly wpId: null;
+      readonly reason: 'all-done' | 'merged' | 'discarded';
+    }
   | { readonly kind: 'blocked'; readonly wpId: WPId | null; readonly reason: BlockedReason }
 );
 
@@ -62,6 +67,13 @@ export function withoutCanceled({ workPackages }: Mission): WorkPackage[] {
   return workPackages.filter(({ lane }) => lane !== Lane.Canceled);
 }
 
+const ALL_DONE: NextStep = {
+  kind: 'complete',
+  wpId: null,
+  reason: 'all-done',
+  message: 'Every work package is done.',
+};
+
 const blocked = (reason: BlockedReason, message: string, wpId: WPId | null = null): NextStep => ({
   kind: 'blocked',
   wpId,
@@ -79,6 +91,17 @@ export function nextStep(
   mission: Mission,
   options?: { readonly storedPhase?: MissionPhase | undefined },
 ): NextStep {
+  const { lifecycle } = mission;
+  const isAllDone = (wps: readonly WorkPackage[]) =>
+    wps.length > 0 && wps.every(({ lane }) => lane === Lane.Done);
+  if (isAllDone(withoutCanceled(mission))) return ALL_DONE;
+  if (lifecycle === 'merged' || lifecycle === 'discarded')
+    return {
+      kind: 'complete',
+      wpId: null,
+      reason: lifecycle,
+      message: `The mission is ${lifecycle}.`,
+    };
   const isFinalized =
     mission.documents.includes('tasks.md') && mission.workPackages.some(({ file }) => file);
   if (options?.storedPhase && !isFinalized) {
@@ -91,6 +114,16 @@ export function nextStep(
     return blocked('not-finalized', 'The mission has no work packages yet.');
   const active = withoutCanceled(mission);
   if (active.length === 0) return blocked('all-canceled', 'Every work package is canceled.');
+
+  const open = active.find(({ state }) => !state.isMergeReady);
+  if (open && (lifecycle === 'accepted' || mission.archived)) {
+    const state = mission.archived ? 'archived' : lifecycle;
+    return blocked(
+      'mission-closed',
+      `The mission is ${state}, but ${open.id} is ${open.lane}.`,
+      open.id,
+    );
+  }
 
   const [claimable] = readyWorkPackages(mission);
   if (claimable) {
@@ -124,14 +157,12 @@ export function nextStep(
     if (wp) return blocked(reason, `${wp.id} ${text}.`, wp.id);
   }
   const unmerged = active.filter(({ state }) => !state.isTerminal).map(({ id }) => id);
-  return unmerged.length === 0
-    ? { kind: 'complete', wpId: null, reason: 'all-done', message: 'Every work package is done.' }
-    : {
-        kind: 'merge',
-        wpId: null,
-        reason: 'all-merge-ready',
-        message: `Ready to merge: ${listSome(unmerged)}.`,
-      };
+  return {
+    kind: 'merge',
+    wpId: null,
+    reason: 'all-merge-ready',
+    message: `Ready to merge: ${listSome(unmerged)}.`,
+  };
 }
 
 /** Whether a runner may leave a phase. A work package in review, or with no lane, holds back both. */

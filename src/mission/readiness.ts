@@ -1,6 +1,7 @@
 import { Lane } from '../lane/lane.js';
 import { allowedTargets } from '../lane/table.js';
 import type { WPId } from '../log/wp-id.js';
+import { isClosed } from './lifecycle.js';
 import type { Mission, WorkPackage } from './mission.js';
 
 export type Unmet = (wp: WorkPackage) => WPId[];
@@ -29,6 +30,7 @@ export function hasRefusedFile({ file, metadata }: WorkPackage): boolean {
 
 /** Those that can be claimed now. One without a readable file is never ready. */
 export function readyWorkPackages(mission: Mission): WorkPackage[] {
+  if (isClosed(mission.lifecycle) || mission.archived) return [];
   const unmet = unmetIn(mission);
   return mission.workPackages.filter(
     (wp) => awaitsClaim(wp) && wp.metadata && unmet(wp).length === 0,

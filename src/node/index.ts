@@ -3,8 +3,12 @@
  *
  * @packageDocumentation
  */
+export type { HomeError } from '../home/home.js';
+export type { ReadOptions } from './mission/address.js';
+export type { ReadFrom } from './mission/open.js';
+export type { UnreadableMission } from './project/reading.js';
 export { readMission, type ReadError } from './mission/read-mission.js';
-export { readProject, type Project, type ReadProjectOptions } from './mission/read-project.js';
+export { readProject, type Project, type ReadProjectOptions } from './project/read-project.js';
 
 export {
   annotateWorkPackage,

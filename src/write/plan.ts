@@ -26,6 +26,7 @@ export function joinLogs(log: EventLog, added: EventLog): EventLog {
     transitions: log.transitions.concat(added.transitions),
     annotations: log.annotations.concat(added.annotations),
     retrospectives: log.retrospectives.concat(added.retrospectives),
+    milestones: log.milestones.concat(added.milestones),
   };
 }
 
@@ -143,11 +144,13 @@ function stampBatches(
     .map((added) => ({ text, rows: added }));
 }
 
-export function checkWritable({ layout, slug }: Mission): Result<void, Refusal> {
-  if (layout === 'log') return ok();
+export function checkWritable({ layout, slug, archived }: Mission): Result<void, Refusal> {
+  if (layout === 'log' && !archived) return ok();
   return err({
     code: 'mission-read-only',
-    message: `${slug} keeps its lanes in the old ${layout} layout. Migrate it with Spec Kitty before writing.`,
+    message: archived
+      ? `${slug} is archived. Move its folder back to the top of kitty-specs before writing.`
+      : `${slug} keeps its lanes in the old ${layout} layout. Migrate it with Spec Kitty before writing.`,
   });
 }
 

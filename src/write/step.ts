@@ -9,6 +9,7 @@ import type { BadLineCode } from '../log/parse-row.js';
 import { actorName, type AnnotationDelta, type SubtaskStatus } from '../log/rows.js';
 import { isClaim } from '../log/rule-set.js';
 import { isNumberedId } from '../log/wp-id.js';
+import { isClosed } from '../mission/lifecycle.js';
 import type { MergeBlockerCode } from '../mission/merge-readiness.js';
 import { wpNotFound, type Mission, type WorkPackage } from '../mission/mission.js';
 import { hasRefusedFile, unmetDependencies } from '../mission/readiness.js';
@@ -25,6 +26,7 @@ export type RefusalCode =
   | 'invalid-wp-id'
   | 'wp-not-found'
   | 'mission-read-only'
+  | 'mission-closed'
   | 'actor-required'
   | 'evidence-malformed'
   | 'subtask-roster-unreadable'
@@ -72,6 +74,12 @@ function openSubtasks(wp: WorkPackage | undefined, wpId: string): Result<string[
 }
 
 function checkClaimable(mission: Mission, wp: WorkPackage): Result<void, Refusal> {
+  if (isClosed(mission.lifecycle)) {
+    return err({
+      code: 'mission-closed',
+      message: `${mission.slug} is ${mission.lifecycle}, so ${wp.id} cannot be claimed. Reopen the mission, or force the move.`,
+    });
+  }
   const unmet = unmetDependencies(mission, wp);
   if (unmet.length === 0 && !hasRefusedFile(wp)) return ok();
   return err({

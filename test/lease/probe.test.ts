@@ -269,7 +269,7 @@ describe('bad input', () => {
   });
 });
 
-it('lists 1,000 tasks with four git processes', async () => {
+it('lists 1,000 tasks with three git processes', async () => {
   const root = scratchTasks(
     Object.fromEntries(
       Array.from({ length: 1000 }, (_, index) => [
@@ -285,5 +285,5 @@ it('lists 1,000 tasks with four git processes', async () => {
   });
   vi.stubEnv('PATH', bin);
   expect(must(await listInFlight(root, NONE)).counts.implementing).toBe(1000);
-  expect(read(join(bin, 'calls'))).toHaveLength(4);
+  expect(read(join(bin, 'calls'))).toHaveLength(3);
 });

@@ -56,14 +56,14 @@ describe('identity', () => {
     ).toEqual(coordination);
   });
 
-  it('prefers a folder to a short name, and needs an id', () => {
+  it('prefers a folder to a short name, and needs no id', () => {
     const missions = [
       { folder: 'demo', id: 'A' },
       { folder: '001-demo', id: 'B' },
       { folder: 'bare', id: null },
     ];
     expect(must(findMission(missions, 'demo')).id).toBe('A');
-    expect(codeOf(findMission(missions, 'bare'))).toBe('mission-not-found');
+    expect(codeOf(findMission(missions, 'bare'))).toBe('ok');
   });
 });
 

@@ -11,7 +11,6 @@ import {
 } from 'worklanes/node';
 import {
   codeOf,
-  codesOf,
   errorOf,
   git,
   logText,
@@ -96,7 +95,7 @@ describe('a coordinated mission', () => {
     expect(await laneAt(directory)).toBe('in_review');
     expect(errorOf(await block(directory))).toMatchObject({
       code: 'coordination-worktree-missing',
-      message: expect.stringContaining('git worktree add'),
+      message: expect.stringContaining('worktree add'),
     });
     git(root, 'worktree', 'add', '--quiet', join(scratch(), 'elsewhere'), BRANCH);
     must(await block(directory));
@@ -148,17 +147,6 @@ describe('a coordinated mission', () => {
     expect(codeOf(await block(directory))).toBe('coordination-worktree-missing');
   });
 
-  it('falls back to the main checkout once the branch is gone, and says so', async () => {
-    const { root, directory, removeWorktree } = coordinated();
-    removeWorktree();
-    git(root, 'branch', '-D', BRANCH);
-    expect(codesOf(must(await readMission(directory)).diagnostics)).toEqual([
-      'coordination-branch-deleted',
-    ]);
-    must(await block(directory, { commit: true }));
-    expect(await laneAt(directory)).toBe('blocked');
-  });
-
   it.each([
     [
       'no log',
@@ -166,7 +154,7 @@ describe('a coordinated mission', () => {
         rmSync(join(worktree, LIVE_LOG)),
         writeTree(worktree, { [`${LIVE_LOG}.old`]: '' }),
       ],
-      'genesis',
+      'planned',
     ],
     [
       'no mission',
@@ -206,13 +194,16 @@ describe('a coordinated mission', () => {
     symlinkSync(scratch(), join(worktree, 'kitty-specs'));
     expect(codeOf(await readMission(directory))).toBe('path-outside-repository');
     removeWorktree();
-    writeTree(root, { [`.git/refs/heads/${BRANCH}`]: 'garbage' });
-    expect(codeOf(await readMission(directory))).toBe('file-unreadable');
     vi.stubEnv('PATH', scratch());
     expect(must(await readProject(root))).toMatchObject({
       missions: [],
-      diagnostics: [{ code: 'git-not-found', file: directory }],
+      diagnostics: [{ code: 'git-not-found', file: directory }, { folder: BRANCH }],
     });
+    vi.unstubAllEnvs();
+    for (const tip of ['garbage', 'a'.repeat(40)]) {
+      writeTree(root, { [`.git/refs/heads/${BRANCH}`]: tip });
+      expect(codeOf(await readMission(directory))).toBe('file-unreadable');
+    }
   });
 
   it.each([
@@ -239,13 +230,7 @@ it('writes an uncoordinated mission in the main checkout, unless only the worktr
   const { root, directory } = scratchMission([{ id: 'WP01', lane: 'planned' }]);
   const lane = join(root, '.worktrees/lane-a');
   git(root, 'worktree', 'add', '--quiet', '-b', 'lane-a', lane);
-  writeTree(
-    lane,
-    under(
-      'kitty-specs/002-new',
-      missionFiles([{ id: 'WP01', lane: 'planned' }], { coordination_branch: 'work' }),
-    ),
-  );
+  writeTree(lane, under('kitty-specs/002-new', missionFiles([{ id: 'WP01', lane: 'planned' }])));
   must(await block(join(lane, MISSION_PATH)));
   must(await block(join(lane, 'kitty-specs/002-new')));
   expect([await laneAt(directory), await laneAt(join(lane, 'kitty-specs/002-new'))]).toEqual([

@@ -1,5 +1,4 @@
 import {
-  mkdirSync,
   readdirSync,
   renameSync,
   rmSync,
@@ -229,7 +228,7 @@ describe('readProject', () => {
       writeTree(directory, { tasks: '' });
     },
     'a deleted mission': (directory) => rmSync(directory, { recursive: true }),
-    'a new mission': (directory) => mkdirSync(`${directory}2`),
+    'a new mission': (directory) => writeTree(`${directory}2`, { 'spec.md': '' }),
   };
 
   describe.each([

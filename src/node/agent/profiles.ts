@@ -75,7 +75,7 @@ export function loadProfiles(
         return {
           layer,
           path,
-          files: new Files({ roots: [path, site.repository?.checkout ?? site.root] }),
+          files: new Files({ roots: [path, site.repository?.checkout.path ?? site.root] }),
         };
       };
       const usual = (path: string): Folder => ({

@@ -88,6 +88,7 @@ export class Files {
   readonly fingerprints: Fingerprint[] = [];
   readonly #boundary: Boundary;
   readonly #shared: Shared;
+  readonly #listings = new Map<string, FileResult<Dirent[]>>();
 
   constructor(
     boundary: Boundary,
@@ -135,6 +136,12 @@ export class Files {
 
   /** A folder's entries by name. None when it is missing. */
   list(path: string): FileResult<Dirent[]> {
+    const listing = this.#listings.get(path) ?? this.#readFolder(path);
+    this.#listings.set(path, listing);
+    return listing;
+  }
+
+  #readFolder(path: string): FileResult<Dirent[]> {
     return this.locate(path).andThen((folder) => {
       if (!folder.stats?.isDirectory()) return ok([]);
       this.#shared.folders.set(path, folder);

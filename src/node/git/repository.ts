@@ -5,61 +5,98 @@ import { fromThrowable } from 'neverthrow';
 // Found from git's own files rather than by running git, so that reading needs no git and a poll
 // starts no process.
 
-/** The git repository around a folder. Every path is real: it holds no symbolic link. */
+/** A folder that git has checked files out in. Its path is real: it holds no symbolic link. */
+export interface Checkout {
+  readonly path: string;
+  /** Where git keeps this checkout's `HEAD` and index. */
+  readonly gitFolder: string;
+}
+
+/** The git repository around a folder. */
 export interface Repository {
   /** The git directory that all its worktrees share. */
   readonly gitDirectory: string;
-  /** The top of the worktree that holds the folder. */
-  readonly checkout: string;
-  readonly mainCheckout: string;
+  /** The checkout that holds the folder. */
+  readonly checkout: Checkout;
+  /** Null in a bare repository, and where it cannot be found from a linked worktree. */
+  readonly main: Checkout | null;
+  /** Whether git names the main checkout, so that every worktree finds the same one. */
+  readonly isMainRecorded: boolean;
+  readonly isBare: boolean;
 }
 
-/** A worktree, and the branch that it has checked out. */
-export interface Worktree {
-  readonly path: string;
-  readonly branch: string | undefined;
+/** A small file of git's own. Empty when it is missing. */
+export function readGitFile(...path: string[]): string {
+  return fromThrowable(() => readFileSync(join(...path), 'utf8').trim())().unwrapOr('');
 }
 
-const readLine = (file: string) => readFileSync(file, 'utf8').trim();
+/** The checkout whose top is `path`, if it is one. */
+export const checkoutAt = (path: string): Checkout | null =>
+  fromThrowable(() => {
+    const dotGit = join(path, '.git');
+    const stats = statSync(dotGit, { throwIfNoEntry: false });
+    if (!stats) return null;
+    const own = stats.isFile()
+      ? resolve(path, readGitFile(dotGit).replace(/^gitdir:\s*/, ''))
+      : dotGit;
+    if (!existsSync(join(own, 'HEAD'))) return null;
+    return { path: realpathSync.native(path), gitFolder: realpathSync.native(own) };
+  })().unwrapOr(null);
 
-const openCheckout = fromThrowable((checkout: string): Repository | null => {
-  const dotGit = join(checkout, '.git');
-  const stats = statSync(dotGit, { throwIfNoEntry: false });
-  if (!stats) return null;
-  const own = stats.isFile()
-    ? resolve(checkout, readLine(dotGit).replace(/^gitdir:\s*/, ''))
-    : dotGit;
-  if (!existsSync(join(own, 'HEAD'))) return null;
-  const isLinked = existsSync(join(own, 'commondir'));
-  const gitDirectory = realpathSync.native(
-    isLinked ? resolve(own, readLine(join(own, 'commondir'))) : own,
+function checkoutAround(folder: string): Checkout | null {
+  const parent = dirname(folder);
+  return checkoutAt(folder) ?? (parent === folder ? null : checkoutAround(parent));
+}
+
+function coreSetting(gitDirectory: string, key: string): string | undefined {
+  const config = `${readGitFile(gitDirectory, 'config')}\n${readGitFile(gitDirectory, 'config.worktree')}`;
+  const sections = config.split(/^\s*\[/m).filter((section) => /^core\s*\]/i.test(section));
+  const values = [
+    ...sections.join('\n').matchAll(new RegExp(`^\\s*${key}\\s*=\\s*(.*\\S)`, 'gim')),
+  ];
+  return values
+    .at(-1)?.[1]
+    ?.replace(/^"(.*)"$/, '$1')
+    .replace(/\\(["\\])/g, '$1');
+}
+
+function openRepository(checkout: Checkout): Repository {
+  const { gitFolder } = checkout;
+  const gitDirectory = resolve(gitFolder, readGitFile(gitFolder, 'commondir'));
+  if (gitDirectory === join(checkout.path, '.git'))
+    return { gitDirectory, checkout, main: checkout, isMainRecorded: true, isBare: false };
+  const isBare = /^(?:true|yes|on|1)$/i.test(coreSetting(gitDirectory, 'bare') ?? '');
+  const asMain = (candidate: Checkout | null) =>
+    !isBare && candidate?.gitFolder === gitDirectory ? candidate : null;
+  const recorded = asMain(
+    checkoutAt(resolve(gitDirectory, coreSetting(gitDirectory, 'worktree') ?? '..')),
   );
-  const hasMain = isLinked && basename(gitDirectory) === '.git';
-  return { gitDirectory, checkout, mainCheckout: hasMain ? dirname(gitDirectory) : checkout };
-});
+  // Spec Kitty puts its worktrees inside the main checkout, which shows one that git does not record.
+  const main = recorded ?? asMain(checkout) ?? asMain(checkoutAround(dirname(checkout.path)));
+  return { gitDirectory, checkout, main, isMainRecorded: recorded !== null, isBare };
+}
 
 /** `folder` must be a real path. */
 export function findRepository(folder: string): Repository | null {
-  const parent = dirname(folder);
-  return openCheckout(folder).unwrapOr(null) ?? (parent === folder ? null : findRepository(parent));
+  const checkout = checkoutAround(folder);
+  return checkout && openRepository(checkout);
 }
 
-const branchIn = (gitFolder: string) =>
-  /^ref: refs\/heads\/(.+)/.exec(readLine(join(gitFolder, 'HEAD')))?.[1];
-
-/** The main checkout, and the linked worktrees whose folder still exists. */
-export function worktreesOf({ gitDirectory }: Repository): Worktree[] {
+/** The main checkout, and the linked worktrees that still exist and still belong to this repository. */
+export function checkoutsOf({ gitDirectory, main }: Repository): Checkout[] {
   const registry = join(gitDirectory, 'worktrees');
-  const linked = fromThrowable(() => readdirSync(registry))()
-    .unwrapOr([])
-    .map((name) => join(registry, name));
-  const open = fromThrowable((gitFolder: string): Worktree => {
-    const dotGit =
-      gitFolder === gitDirectory
-        ? gitDirectory
-        : resolve(gitFolder, readLine(join(gitFolder, 'gitdir')));
-    return { path: realpathSync.native(dirname(dotGit)), branch: branchIn(gitFolder) };
+  const names = fromThrowable(() => readdirSync(registry).sort())().unwrapOr([]);
+  const linked = names.flatMap((name) => {
+    const gitFolder = join(registry, name);
+    const checkout = checkoutAt(dirname(resolve(gitFolder, readGitFile(gitFolder, 'gitdir'))));
+    return checkout?.gitFolder === gitFolder ? [checkout] : [];
   });
-  const main = basename(gitDirectory) === '.git' ? [gitDirectory] : [];
-  return [...main, ...linked].flatMap((gitFolder) => open(gitFolder).unwrapOr(null) ?? []);
+  return main ? [main, ...linked] : linked;
+}
+
+/** The name by which git finds this checkout's `HEAD` from any other. */
+export function headOf({ gitDirectory }: Repository, { gitFolder }: Checkout): string {
+  return gitFolder === gitDirectory
+    ? 'main-worktree/HEAD'
+    : `worktrees/${basename(gitFolder)}/HEAD`;
 }

@@ -1,6 +1,5 @@
-import { err, ok, okAsync, ResultAsync, safeTry, type Result } from 'neverthrow';
-import { tooLarge, type Limit } from '../../input/limits.js';
-import type { Problem } from '../../input/problem.js';
+import { err, ok, ResultAsync, type Result } from 'neverthrow';
+import { messageOf, type Problem } from '../../input/problem.js';
 
 /** Git is not installed, or it refused. */
 export type GitError = Problem<'git-not-found' | 'git-failed'>;
@@ -10,57 +9,85 @@ export interface GitOutput {
   readonly stderr: string;
 }
 
+export interface GitProcess {
+  readonly input: NodeJS.WritableStream;
+  readonly exit: Promise<Result<GitOutput, GitError>>;
+}
+
+export interface GitOptions {
+  readonly env?: Readonly<Record<string, string>>;
+  /** Takes the output as it comes, in place of `stdout`. */
+  readonly onOutput?: (chunk: Buffer) => void;
+}
+
 /** Set when we run inside a git hook. They would aim our commands at another index or worktree. */
 const INHERITED_LOCATIONS =
   /^GIT_(?:DIR|WORK_TREE|COMMON_DIR|INDEX_FILE|PREFIX|NAMESPACE|\w+_PATHSPECS)$/;
 
 /** Keeps a partial clone from fetching what it lacks. */
-const OFFLINE = { GIT_NO_LAZY_FETCH: '1', GIT_ALLOW_PROTOCOL: '' };
+export const OFFLINE = { GIT_NO_LAZY_FETCH: '1', GIT_ALLOW_PROTOCOL: '' };
 
-async function run(
-  cwd: string,
-  args: readonly string[],
-  input: string,
-  extra: object,
-): Promise<Result<GitOutput, GitError>> {
-  // Loaded on demand: most reads never run git, and this module is slow to load.
-  const { execFile } = await import('node:child_process');
+export function gitEnvironment(extra: GitOptions['env']): NodeJS.ProcessEnv {
   const inherited = Object.entries(process.env).filter(([name]) => !INHERITED_LOCATIONS.test(name));
-  const env = { ...Object.fromEntries(inherited), LANGUAGE: 'en', ...extra };
-  return new Promise((settle) => {
-    const child = execFile(
-      'git',
-      args,
-      { cwd, env, encoding: 'buffer', maxBuffer: Infinity },
-      (error, stdout, stderr) => {
-        if (!error) settle(ok({ stdout, stderr: stderr.toString() }));
-        else if (error.code === 'ENOENT')
-          settle(err({ code: 'git-not-found', message: 'Git is not on PATH. Install it.' }));
-        else {
-          const said =
-            (stderr.toString() + stdout.toString()).trim().slice(-2000) ||
-            `exit status ${String(error.code)}`;
-          settle(err({ code: 'git-failed', message: `git ${args[0] ?? ''} failed: ${said}` }));
-        }
-      },
-    );
-    // Git may exit without reading its input. The callback above reports why.
-    child.stdin?.on('error', () => undefined).end(input);
-  });
+  return { ...Object.fromEntries(inherited), LANGUAGE: 'en', ...extra };
 }
 
-/** Runs the git on PATH, with no shell. */
-export function git(cwd: string, args: readonly string[]): ResultAsync<GitOutput, GitError> {
-  return new ResultAsync(run(cwd, args, '', {}));
+export function notStarted(error: NodeJS.ErrnoException): GitError {
+  return error.code === 'ENOENT'
+    ? { code: 'git-not-found', message: 'Git is not on PATH. Install it.' }
+    : { code: 'git-failed', message: `Git did not start: ${messageOf(error)}.` };
+}
+
+export function gitFailed(args: readonly string[], output: string, status: unknown): GitError {
+  const said = output.trim().slice(-2000) || `exit status ${String(status)}`;
+  return { code: 'git-failed', message: `git ${args[0] ?? ''} failed: ${said}` };
+}
+
+/** Starts the git on PATH, with no shell. */
+export async function startGit(
+  cwd: string,
+  args: readonly string[],
+  options: GitOptions,
+): Promise<GitProcess> {
+  // Loaded on demand: most reads never run git, and this module is slow to load.
+  const { spawn } = await import('node:child_process');
+  const child = spawn('git', args, { cwd, env: gitEnvironment(options.env), windowsHide: true });
+  const [output, errors]: [Buffer[], Buffer[]] = [[], []];
+  child.stdout.on('data', options.onOutput ?? ((chunk: Buffer) => output.push(chunk)));
+  child.stderr.on('data', (chunk: Buffer) => errors.push(chunk));
+  // Git may exit without reading its input. `exit` says why.
+  child.stdin.on('error', () => undefined);
+  const exit = new Promise<Result<GitOutput, GitError>>((settle) => {
+    child.once('error', (error) => settle(err(notStarted(error))));
+    child.once('close', (status, signal) => {
+      const [stdout, stderr] = [Buffer.concat(output), Buffer.concat(errors).toString()];
+      settle(
+        status === 0
+          ? ok({ stdout, stderr })
+          : err(gitFailed(args, stderr + stdout.toString(), status ?? signal)),
+      );
+    });
+  });
+  return { input: child.stdin, exit };
+}
+
+/** Runs git to its end. */
+export function git(
+  cwd: string,
+  args: readonly string[],
+  options: GitOptions & { readonly input?: string } = {},
+): ResultAsync<GitOutput, GitError> {
+  return new ResultAsync(
+    startGit(cwd, args, options).then(({ input, exit }) => {
+      input.end(options.input ?? '');
+      return exit;
+    }),
+  );
 }
 
 /** Asks git something, without the network. */
-export function query(
-  cwd: string,
-  args: readonly string[],
-  input = '',
-): ResultAsync<GitOutput, GitError> {
-  return new ResultAsync(run(cwd, args, input, OFFLINE));
+export function query(cwd: string, args: readonly string[]): ResultAsync<GitOutput, GitError> {
+  return git(cwd, args, { env: OFFLINE });
 }
 
 export const linesOf = ({ stdout }: GitOutput) => stdout.toString().split('\n').slice(0, -1);
@@ -81,45 +108,4 @@ export function listRefs(
       ]);
     },
   );
-}
-
-/** A blob's bytes, a folder, a blob past the limit, or nothing. */
-export type GitObject = Buffer | 'tree' | Problem<'input-too-large'> | null;
-
-/** Reads any number of `<object id>:<path>` with two git processes. */
-export function readObjects(
-  cwd: string,
-  names: readonly string[],
-  limit: Limit,
-): ResultAsync<Map<string, GitObject>, GitError> {
-  const objects = new Map<string, GitObject>();
-  const asked = names.filter((name) => !name.includes('\n'));
-  if (asked.length === 0) return okAsync(objects);
-  return safeTry(async function* () {
-    const checked = yield* query(
-      cwd,
-      ['cat-file', '--batch-check=%(objecttype) %(objectsize)'],
-      `${asked.join('\n')}\n`,
-    );
-    const blobs: { name: string; size: number }[] = [];
-    linesOf(checked).forEach((line, index) => {
-      const [type, size] = line.split(' ');
-      const name = asked[index] ?? '';
-      if (type === 'blob' && Number(size) <= limit.bytes) blobs.push({ name, size: Number(size) });
-      else objects.set(name, type === 'blob' ? tooLarge(limit) : type === 'tree' ? type : null);
-    });
-    if (blobs.length === 0) return ok(objects);
-    const { stdout } = yield* query(
-      cwd,
-      ['cat-file', '--batch'],
-      blobs.map(({ name }) => `${name}\n`).join(''),
-    );
-    let offset = 0;
-    for (const { name, size } of blobs) {
-      const start = stdout.indexOf('\n', offset) + 1;
-      objects.set(name, stdout.subarray(start, start + size));
-      offset = start + size + 1;
-    }
-    return ok(objects);
-  });
 }

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
-import { err, errAsync, ok, okAsync, safeTry, type Result, type ResultAsync } from 'neverthrow';
-import { DATA_LIMIT } from '../../input/limits.js';
+import { err, errAsync, ok, okAsync, ResultAsync, safeTry, type Result } from 'neverthrow';
+import { DATA_LIMIT, tooLarge } from '../../input/limits.js';
 import { inFile, type FileCode, type Problem } from '../../input/problem.js';
 import { isSafeSegment, unsafeSegment } from '../../input/text.js';
 import { isLeaseExpired, parseLease, type ParsedLease } from '../../lease/lease.js';
@@ -17,14 +17,8 @@ import {
 import { parseTaskFile, type TaskFile } from '../../lease/task-status.js';
 import { decode, type Files } from '../files/files.js';
 import { mapInSlices } from '../files/pacing.js';
-import {
-  linesOf,
-  listRefs,
-  query,
-  readObjects,
-  type GitError,
-  type GitObject,
-} from '../git/run.js';
+import { withObjects, type GitObject } from '../git/objects.js';
+import { linesOf, listRefs, query, type GitError } from '../git/run.js';
 import { openSite, repositoryOf } from '../project/site.js';
 
 /** What only the caller can know. */
@@ -59,7 +53,8 @@ interface Surroundings {
   readonly top: string;
   readonly files: Files;
   readonly refs: ReadonlyMap<string, string | null>;
-  readonly leases: ReadonlyMap<string, GitObject>;
+  /** Each task's `lease.json`, by basename. */
+  readonly leases: ReadonlyMap<string, GitObject | null>;
   readonly mainSubject: string | undefined;
   readonly pullRequests: ReadonlyMap<string, number>;
 }
@@ -70,16 +65,16 @@ function readLease(
 ): Result<ParsedLease | null, Diagnostic> {
   const ref = leaseRef(basename);
   if (!refs.has(ref)) return ok(null);
-  const object = leases.get(`${refs.get(ref) ?? ''}:lease.json`);
-  if (Buffer.isBuffer(object))
-    return decode(ref, object)
+  const object = leases.get(basename);
+  if (object?.type === 'blob' && object.content)
+    return decode(ref, object.content)
       .andThen(parseLease)
       .mapErr((problem) => inFile(ref, problem));
   const unreadable = {
     code: 'lease-unreadable',
     message: 'The ref holds no readable lease.json. Fetch it again.',
   } as const;
-  return err(inFile(ref, object && object !== 'tree' ? object : unreadable));
+  return err(inFile(ref, object?.type === 'blob' ? tooLarge(DATA_LIMIT) : unreadable));
 }
 
 function probe(surroundings: Surroundings, basename: string): TaskProbe {
@@ -137,7 +132,7 @@ function pullRequestsOf(
   });
 }
 
-/** Probes one task, or with no `only` every task that has a worktree, with at most four git processes. */
+/** Probes one task, or with no `only` every task that has a worktree, with at most three git processes. */
 function probeTasks(
   root: string,
   options: ProbeOptions,
@@ -146,17 +141,23 @@ function probeTasks(
   return safeTry<TaskProbe[], ProbeError>(async function* () {
     const pullRequests = yield* pullRequestsOf(options);
     const site = yield* openSite(root);
-    const { checkout, mainCheckout: top } = yield* repositoryOf(site);
+    const repository = yield* repositoryOf(site);
+    const checkout = repository.checkout.path;
+    const top = repository.main?.path ?? checkout;
     const files = site.newFiles();
     const basenames =
       only === undefined ? (yield* files.list(worktreesOf(top))).map(({ name }) => name) : [only];
     const refs = yield* listRefs(checkout, [MAIN_REF, leaseRef(only ?? ''), branchRef(only ?? '')]);
-    const commits = basenames.flatMap((basename) => refs.get(leaseRef(basename)) ?? []);
-    const leases = yield* readObjects(
-      checkout,
-      commits.map((commit) => `${commit}:lease.json`),
-      DATA_LIMIT,
-    );
+    const leases = yield* withObjects(checkout, (read) =>
+      ResultAsync.combine(
+        basenames.flatMap((basename) => {
+          const commit = refs.get(leaseRef(basename));
+          return commit
+            ? [read(`${commit}:lease.json`, DATA_LIMIT).map((lease) => [basename, lease] as const)]
+            : [];
+        }),
+      ),
+    ).map((entries) => new Map(entries));
     const tip = refs.get(MAIN_REF);
     const [mainSubject] = yield* tip
       ? query(checkout, ['rev-list', '-1', '--format=%s', tip]).map((output) =>

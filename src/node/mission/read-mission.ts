@@ -1,101 +1,75 @@
-import { join, sep } from 'node:path';
-import { err, ok, type Result, type ResultAsync } from 'neverthrow';
-import type { InputCode } from '../../input/limits.js';
-import type { FileCode, Problem } from '../../input/problem.js';
+import { err, ok, Result, type ResultAsync } from 'neverthrow';
+import { inFile, type Problem } from '../../input/problem.js';
 import type { FileText } from '../../input/text.js';
-import type { LogError } from '../../log/parse-log.js';
+import { EMPTY_LOG, type LogError } from '../../log/parse-log.js';
 import { assembleMission } from '../../mission/build.js';
-import type { MissionMeta } from '../../mission/identity.js';
+import { LOG_FILE, META_FILE, TASKS_FOLDER } from '../../mission/layout.js';
 import type { Mission } from '../../mission/mission.js';
 import { isWPFileName, laneOfFolder, parseWPPath } from '../../work-package/file-name.js';
-import type { FileResult, Files } from '../files/files.js';
-import type { GitError } from '../git/run.js';
-import { locateMission, readMeta, type MissionPlace } from './locate.js';
-import {
-  findLogHome,
-  readBranches,
-  readLiveLog,
-  type Branches,
-  type LiveLog,
-  type LogHome,
-} from './log-home.js';
+import type { FileResult } from '../files/files.js';
+import type { RevisionError } from '../git/revision.js';
+import { openerFor, revisionOf, withMission, type ReadOptions } from './address.js';
+import type { StoredLog } from './copy.js';
+import type { Folder } from './folder.js';
+import type { OpenError, OpenMission } from './open.js';
 
-/** Why a mission cannot be read. A damaged log's error has `badLines` and `salvaged`. */
-export type ReadError =
-  LogError | GitError | Problem<'folder-not-found' | 'meta-unreadable' | FileCode | InputCode>;
+/** Why a mission's own files cannot be read. A damaged log's error has `badLines` and `salvaged`. */
+export type LoadError = LogError | OpenError;
 
-/** A mission whose identity is known, but whose log and tasks are not read yet. */
-export interface OpenMission extends MissionPlace {
-  readonly files: Files;
-  readonly meta: MissionMeta;
-  readonly home: LogHome;
-}
+/** Why a mission or project cannot be read. */
+export type ReadError = LoadError | RevisionError | Problem<'invalid-request'>;
 
 export interface LoadedMission extends OpenMission {
   readonly mission: Mission;
-  readonly log: LiveLog;
-}
-
-export function openMission(place: MissionPlace, files: Files): Result<OpenMission, ReadError> {
-  return readMeta(place, files).andThen((meta) =>
-    findLogHome(place, meta.identity, files).map((home) => ({ ...place, files, meta, home })),
-  );
+  readonly log: StoredLog | null;
 }
 
 /** The frontmatter of each work package's file, by its path within the mission's folder. */
-export function readTaskFiles(
-  directory: string,
-  files: Files,
-): FileResult<Record<string, FileText>> {
+export function readTaskFiles(folder: Folder): FileResult<Record<string, FileText>> {
   const texts: Record<string, FileText> = {};
   const read = (path: string) => {
-    const text = files.head(directory + sep + path.replaceAll('/', sep)).match(
-      (head) => head,
-      (problem) => problem,
-    );
+    const head = folder.head(path);
+    const text = head.isOk() ? head.value : head.error;
     if (text !== null) texts[path] = text;
   };
-  return files.list(join(directory, 'tasks')).andThen((entries) => {
+  return folder.list(TASKS_FOLDER).andThen((entries) => {
     for (const entry of entries) {
-      if (isWPFileName(entry.name)) read(`tasks/${entry.name}`);
+      const path = `${TASKS_FOLDER}/${entry.name}`;
+      if (isWPFileName(entry.name)) read(path);
       else if (!entry.isFile() && !entry.name.startsWith('WP') && laneOfFolder(entry.name)) {
-        const below = files.walk(join(directory, 'tasks', entry.name));
+        const below = folder.walk(path);
         if (below.isErr()) return err(below.error);
-        below.value
-          .map((path) => `tasks/${entry.name}/${path}`)
-          .filter(parseWPPath)
-          .forEach(read);
+        for (const file of below.value) if (parseWPPath(`${path}/${file}`)) read(`${path}/${file}`);
       }
     }
     return ok(texts);
   });
 }
 
-export function loadMission(
-  open: OpenMission,
-  branches: Branches | null,
-): Result<LoadedMission, ReadError> {
-  const { directory, files, meta, home } = open;
-  const entries = files.list(directory);
-  if (entries.isErr()) return err(entries.error);
-  const texts = readTaskFiles(directory, files);
-  if (texts.isErr()) return err(texts.error);
-  for (const { name } of entries.value) if (name.endsWith('.md')) texts.value[name] = '';
-  return readLiveLog(directory, home, branches, files).andThen((log) =>
-    assembleMission({
-      directory,
-      meta,
-      files: texts.value,
-      log:
-        log.text === null && !log.isCoordinated ? null : { file: log.file, text: log.text ?? '' },
-      diagnostics: log.diagnostics,
-    }).map((mission) => ({ ...open, mission, log })),
-  );
-}
-
-export function loadMissionAt(place: MissionPlace): ResultAsync<LoadedMission, ReadError> {
-  return openMission(place, place.site.newFiles()).asyncAndThen((open) =>
-    readBranches(place.site, [open.home]).andThen((branches) => loadMission(open, branches)),
+export function loadMission(open: OpenMission): Result<LoadedMission, LoadError> {
+  const { directory, meta, home } = open;
+  const { folder } = home.plan.place;
+  return Result.combine([folder.list(''), readTaskFiles(folder), home.log.place.log]).map(
+    ([entries, files, log]) => {
+      for (const { name } of entries) if (name.endsWith('.md')) files[name] = '';
+      // A coordination branch decides the lanes even before it has a log.
+      const empty = home.log === home.plan ? null : { file: LOG_FILE, rows: EMPTY_LOG };
+      const diagnostics = home.diagnostics.map((problem) =>
+        inFile(folder.nameOf(META_FILE), problem),
+      );
+      const otherMilestones =
+        empty && home.plan.log.kind === 'present' ? home.plan.log.rows.milestones : [];
+      const mission = assembleMission({
+        directory,
+        otherMilestones,
+        meta,
+        files,
+        source: home.source,
+        log: log ?? empty,
+        diagnostics,
+      });
+      return { ...open, mission, log };
+    },
   );
 }
 
@@ -103,8 +77,13 @@ export function loadMissionAt(place: MissionPlace): ResultAsync<LoadedMission, R
  * Reads the mission in a folder such as `kitty-specs/001-lantern`, with its live log wherever that
  * is. It needs no git repository, and writes nothing.
  */
-export function readMission(directory: string): ResultAsync<Mission, ReadError> {
-  return locateMission(directory)
-    .asyncAndThen(loadMissionAt)
-    .map(({ mission }) => mission);
+export function readMission(
+  directory: string,
+  options?: ReadOptions,
+): ResultAsync<Mission, ReadError> {
+  return withMission<Mission, ReadError>(
+    directory,
+    (open) => loadMission(open).map(({ mission }) => mission),
+    (site) => revisionOf(site, options?.from).map((revision) => openerFor(options?.from, revision)),
+  );
 }

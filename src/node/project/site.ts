@@ -1,10 +1,10 @@
 import { realpathSync, statSync } from 'node:fs';
-import { join, relative, resolve } from 'node:path';
+import { join, relative, resolve, sep } from 'node:path';
 import { err, fromThrowable, ok, type Result } from 'neverthrow';
 import { once } from '../../input/once.js';
 import { inFile, messageOf, type Problem } from '../../input/problem.js';
 import { Files } from '../files/files.js';
-import { findRepository, worktreesOf, type Repository, type Worktree } from '../git/repository.js';
+import { checkoutsOf, findRepository, type Checkout, type Repository } from '../git/repository.js';
 
 /** A project's folder, and the repository around it if there is one. */
 export interface Site {
@@ -12,7 +12,9 @@ export interface Site {
   /** The same folder in the main checkout. It differs from `root` in a linked worktree. */
   readonly mainRoot: string;
   readonly repository: Repository | null;
-  readonly worktrees: () => readonly Worktree[];
+  readonly checkouts: () => readonly Checkout[];
+  /** The project's folder from the top of a checkout, with `/` between steps. Usually empty. */
+  readonly prefix: string;
   /** A reader that has seen nothing yet, and cannot leave the repository. */
   readonly newFiles: () => Files;
 }
@@ -42,17 +44,16 @@ export function realFolder(path: string): Result<string, Problem<'folder-not-fou
 export function openSite(path: string): Result<Site, Problem<'folder-not-found'>> {
   return realFolder(path).map((root) => {
     const repository = findRepository(root);
-    const worktrees = once(() => (repository ? worktreesOf(repository) : []));
+    const checkouts = once(() => (repository ? checkoutsOf(repository) : []));
+    const top = repository?.checkout.path ?? root;
+    const mainTop = repository?.main?.path ?? top;
     const boundary = {
-      roots: repository
-        ? [repository.checkout, repository.mainCheckout, repository.gitDirectory]
-        : [root],
-      moreRoots: () => worktrees().map((worktree) => worktree.path),
+      roots: [top, mainTop, repository?.gitDirectory ?? top],
+      moreRoots: () => checkouts().map((checkout) => checkout.path),
     };
-    const mainRoot = repository
-      ? join(repository.mainCheckout, relative(repository.checkout, root))
-      : root;
-    return { root, mainRoot, repository, worktrees, newFiles: () => new Files(boundary) };
+    const prefix = relative(top, root).replaceAll(sep, '/');
+    const mainRoot = join(mainTop, prefix);
+    return { root, mainRoot, prefix, repository, checkouts, newFiles: () => new Files(boundary) };
   });
 }
 

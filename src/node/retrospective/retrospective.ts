@@ -1,11 +1,12 @@
 import { join } from 'node:path';
-import { errAsync, ok, okAsync, type Result, type ResultAsync } from 'neverthrow';
+import { err, ok, okAsync, type Result, type ResultAsync } from 'neverthrow';
 import { instantOf, type Instant } from '../../input/instant.js';
 import { DATA_LIMIT } from '../../input/limits.js';
 import { inFile, type Problem } from '../../input/problem.js';
 import { isSafeSegment } from '../../input/text.js';
 import { EMPTY_LOG } from '../../log/parse-log.js';
-import { findMission } from '../../mission/identity.js';
+import { MISSIONS_FOLDER } from '../../mission/layout.js';
+import type { Mission } from '../../mission/mission.js';
 import {
   missingArtifacts,
   type MissionRef,
@@ -17,11 +18,12 @@ import {
   RECORD_FILE,
   type RecordAuthor,
 } from '../../retrospective/record.js';
-import { readIdentities, type LocatedIdentity } from '../mission/identities.js';
-import { missionDirectory, MISSIONS_FOLDER, readMeta } from '../mission/locate.js';
-import { findArtifactFolders } from '../mission/log-home.js';
-import { loadMissionAt, type LoadedMission, type ReadError } from '../mission/read-mission.js';
-import { openSite, type Site } from '../project/site.js';
+import { folderOnDisk } from '../mission/folder.js';
+import { artifactFolders, type OpenMission } from '../mission/open.js';
+import { loadMission, type LoadedMission, type LoadError } from '../mission/read-mission.js';
+import { withSurvey } from '../mission/survey.js';
+import { openByHandle } from '../project/lookup.js';
+import { openSite } from '../project/site.js';
 import {
   transact,
   type Change,
@@ -29,25 +31,26 @@ import {
   type WriteOptions,
 } from '../write/transaction.js';
 
-const refOf = ({ id, slug, directory }: LocatedIdentity): MissionRef => ({
+const refOf = ({
+  id,
+  slug,
+  directory,
+}: Pick<Mission, 'id' | 'slug' | 'directory'>): MissionRef => ({
   id: id ?? '',
   slug,
   directory,
 });
 
 /** Looks in today's place, then in the founding one. */
-function findRecord(site: Site, mission: MissionRef): RetrospectiveOutcome | undefined {
-  const files = site.newFiles();
+function findRecord(open: OpenMission, mission: MissionRef): RetrospectiveOutcome | undefined {
+  const { site } = open;
   const founding = isSafeSegment(mission.id)
-    ? [join(site.mainRoot, '.kittify', 'missions', mission.id)]
+    ? [folderOnDisk(site.newFiles(), join(site.mainRoot, '.kittify', 'missions', mission.id))]
     : [];
-  for (const folder of [
-    ...findArtifactFolders({ site, directory: mission.directory }, files),
-    ...founding,
-  ]) {
-    const path = join(folder, RECORD_FILE);
-    const checked = files
-      .text(path, DATA_LIMIT)
+  for (const folder of [...artifactFolders(open), ...founding]) {
+    const path = folder.nameOf(RECORD_FILE);
+    const checked = folder
+      .text(RECORD_FILE, DATA_LIMIT)
       .andThen((text) => (text === null ? ok(null) : checkRecord(text)));
     if (checked.isErr())
       return { kind: 'malformed', mission, path, detail: inFile(path, checked.error).message };
@@ -63,15 +66,16 @@ function withoutRecord(mission: MissionRef, missing: readonly string[]): Retrosp
     : { kind: 'missing', mission, path };
 }
 
-function inspect(site: Site, mission: MissionRef): ResultAsync<RetrospectiveOutcome, ReadError> {
-  const record = findRecord(site, mission);
-  if (record) return okAsync(record);
-  return loadMissionAt({ site, directory: mission.directory })
+function inspect(open: OpenMission): Result<RetrospectiveOutcome, LoadError> {
+  const mission = refOf({ ...open.meta.identity, directory: open.directory });
+  const record = findRecord(open, mission);
+  if (record) return ok(record);
+  return loadMission(open)
     .map((loaded) => withoutRecord(mission, missingArtifacts(loaded.mission)))
     .orElse((error) =>
       'badLines' in error
-        ? okAsync(withoutRecord(mission, [`a log that reads (${error.message})`]))
-        : errAsync(error),
+        ? ok(withoutRecord(mission, [`a log that reads (${error.message})`]))
+        : err(error),
     );
 }
 
@@ -79,31 +83,23 @@ function inspect(site: Site, mission: MissionRef): ResultAsync<RetrospectiveOutc
 export function readRetrospective(
   root: string,
   handle: string,
-): ResultAsync<RetrospectiveOutcome, ReadError> {
-  return openSite(root)
-    .andThrough((site) => {
-      // A folder of that name whose meta.json is broken would otherwise just be "not found".
-      const files = site.newFiles();
-      return isSafeSegment(handle)
-        ? readMeta({ site, directory: missionDirectory(site, files, handle) }, files)
-        : ok();
-    })
-    .andThen((site) =>
-      readIdentities(site, site.newFiles()).map((missions) => ({ site, missions })),
-    )
-    .asyncAndThen(({ site, missions }) =>
-      findMission(missions, typeof handle === 'string' ? handle : '').match<
-        ResultAsync<RetrospectiveOutcome, ReadError>
-      >(
-        (mission) => inspect(site, refOf(mission)),
-        ({ code: kind, candidates }) =>
-          okAsync(
+): ResultAsync<RetrospectiveOutcome, LoadError> {
+  return openSite(root).asyncAndThen((site) =>
+    withSurvey(site, (survey) =>
+      openByHandle(survey, typeof handle === 'string' ? handle : '').match(
+        inspect,
+        (error): Result<RetrospectiveOutcome, LoadError> => {
+          if (!('candidates' in error)) return err(error);
+          const { code: kind, candidates } = error;
+          return ok(
             kind === 'mission-ambiguous'
               ? { kind, handle, candidates: candidates.map(refOf) }
               : { kind, handle },
-          ),
+          );
+        },
       ),
-    );
+    ),
+  );
 }
 
 /** Who creates the record, and how it is written. */
@@ -119,7 +115,7 @@ function planCreation(
 ): Result<Change & { outcome: RetrospectiveOutcome }, Problem<'invalid-request'>> {
   const mission = refOf(loaded.mission);
   const outcome =
-    findRecord(loaded.site, mission) ?? withoutRecord(mission, missingArtifacts(loaded.mission));
+    findRecord(loaded, mission) ?? withoutRecord(mission, missingArtifacts(loaded.mission));
   const nothing = {
     outcome,
     text: '',

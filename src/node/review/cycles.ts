@@ -1,26 +1,30 @@
-import { join } from 'node:path';
-import { err, ok, okAsync, Result, type ResultAsync } from 'neverthrow';
+import { err, ok, Result, safeTry, type ResultAsync } from 'neverthrow';
 import { uniqueBy } from '../../input/collections.js';
 import { MARKDOWN_LIMIT } from '../../input/limits.js';
 import { quote, type Problem } from '../../input/problem.js';
+import type { FileText } from '../../input/text.js';
 import { isNumberedId } from '../../log/wp-id.js';
+import { TASKS_FOLDER } from '../../mission/layout.js';
 import { workPackageOf, wpNotFound } from '../../mission/mission.js';
 import { readRoster } from '../../mission/roster.js';
 import { openFeedbackReference } from '../../review/fix-mode.js';
 import { listCycle, type ListedCycle } from '../../review/listing.js';
 import { cycleFilesOf } from '../../review/numbering.js';
+import { pointerParts } from '../../review/pointer.js';
 import { classifyReference } from '../../review/reference.js';
 import { belongsTo, parseWPPath } from '../../work-package/file-name.js';
-import type { FileResult, Files } from '../files/files.js';
-import { locateMission, type MissionPlace } from '../mission/locate.js';
-import { findArtifactFolders } from '../mission/log-home.js';
+import type { FileResult } from '../files/files.js';
+import { withMission } from '../mission/address.js';
+import type { Folder } from '../mission/folder.js';
+import { artifactFolders, type OpenError, type OpenMission } from '../mission/open.js';
 import {
-  loadMissionAt,
+  loadMission,
   readTaskFiles,
   type LoadedMission,
-  type ReadError,
+  type LoadError,
 } from '../mission/read-mission.js';
-import { resolveReference, type ResolvedReference } from './resolve.js';
+import type { Survey } from '../mission/survey.js';
+import { resolvePointer, resolveReference, type ResolvedReference } from './resolve.js';
 
 /** The feedback that an implementer must address. */
 export interface Feedback {
@@ -33,50 +37,54 @@ export interface Feedback {
   readonly warnings: ResolvedReference['warnings'];
 }
 
-type FeedbackError = ReadError | Problem<'wp-not-found' | 'review-feedback-unresolved'>;
+type FeedbackError = LoadError | Problem<'wp-not-found' | 'review-feedback-unresolved'>;
 
-function readCycle(files: Files, file: string, cycleNumber: number | null): ListedCycle {
-  return listCycle(file, cycleNumber, files.textOrProblem(file, MARKDOWN_LIMIT));
+function textOrProblem(read: FileResult<string | null>): FileText {
+  return read.isOk() ? (read.value ?? '') : read.error;
 }
 
 /** A migrated id such as a ULID shows only inside the file, whose name gives the folder's. */
-function folderIdOf(directory: string, files: Files, wpId: string): FileResult<string> {
+function folderIdOf(folder: Folder, wpId: string): FileResult<string> {
   if (isNumberedId(wpId)) return ok(wpId);
-  return readTaskFiles(directory, files).map((texts) => {
+  return readTaskFiles(folder).map((texts) => {
     const entry = readRoster(texts, () => undefined).find(({ id }) => id === wpId);
     return parseWPPath(entry?.file ?? '')?.slug ?? wpId;
   });
 }
 
-/** The review files in one copy of a mission's folder, by path within it. */
-function cycleFilesIn(directory: string, files: Files, id: string) {
-  const inFolder = (folder: string) =>
-    files.list(join(directory, folder)).map((entries) =>
+/** The review files in one copy of a mission's folder. */
+function cycleFilesIn(folder: Folder, id: string) {
+  const inFolder = (path: string) =>
+    folder.list(path).map((entries) =>
       cycleFilesOf(entries.map(({ name }) => name)).map(({ name, cycleNumber }) => ({
-        directory,
-        path: join(folder, name),
+        folder,
+        path: `${path}/${name}`,
         cycleNumber,
       })),
     );
-  return files
-    .list(join(directory, 'tasks'))
+  return folder
+    .list(TASKS_FOLDER)
     .map((entries) => entries.filter((entry) => !entry.isFile() && belongsTo(entry.name, id)))
-    .andThen((folders) => Result.combine(folders.map(({ name }) => inFolder(join('tasks', name)))))
+    .andThen((entries) =>
+      Result.combine(entries.map(({ name }) => inFolder(`${TASKS_FOLDER}/${name}`))),
+    )
     .map((lists) => lists.flat());
 }
 
-function readCycles(place: MissionPlace, files: Files, wpId: string): FileResult<ListedCycle[]> {
-  return folderIdOf(place.directory, files, wpId)
+export function readCycles(open: OpenMission, wpId: string): FileResult<ListedCycle[]> {
+  return folderIdOf(open.home.plan.place.folder, wpId)
     .andThen((id) =>
-      Result.combine(
-        findArtifactFolders(place, files).map((folder) => cycleFilesIn(folder, files, id)),
-      ),
+      Result.combine(artifactFolders(open).map((folder) => cycleFilesIn(folder, id))),
     )
     .map((lists) =>
       uniqueBy(lists.flat(), ({ path }) => path)
         .sort((a, b) => (a.cycleNumber ?? 0) - (b.cycleNumber ?? 0))
-        .map(({ directory, path, cycleNumber }) =>
-          readCycle(files, join(directory, path), cycleNumber),
+        .map(({ folder, path, cycleNumber }) =>
+          listCycle(
+            folder.nameOf(path),
+            cycleNumber,
+            textOrProblem(folder.text(path, MARKDOWN_LIMIT)),
+          ),
         ),
     );
 }
@@ -85,51 +93,45 @@ function readCycles(place: MissionPlace, files: Files, wpId: string): FileResult
 export function listReviewCycles(
   directory: string,
   wpId: string,
-): ResultAsync<ListedCycle[], ReadError> {
-  return locateMission(directory)
-    .andThen((place) =>
-      readCycles(place, place.site.newFiles(), typeof wpId === 'string' ? wpId : ''),
-    )
-    .asyncAndThen((cycles) => okAsync(cycles));
+): ResultAsync<ListedCycle[], OpenError> {
+  return withMission(directory, (open) => readCycles(open, typeof wpId === 'string' ? wpId : ''));
 }
 
 function findFeedback(
-  { site, files, directory, mission }: LoadedMission,
+  loaded: LoadedMission,
+  survey: Survey,
   wpId: string,
-): Result<Feedback | null, FeedbackError> {
-  if (!workPackageOf(mission, wpId)) return err(wpNotFound(mission, wpId));
-  const reference = openFeedbackReference(mission.log, wpId);
-  if (reference === null) return ok(null);
-  return readCycles({ site, directory }, files, wpId).andThen(
-    (cycles): Result<Feedback | null, FeedbackError> => {
-      const resolved = classifyReference(reference)
-        .map((read) => resolveReference(site, files, read))
-        .unwrapOr(null);
-      const latest = cycles.at(-1);
-      const isPointer = resolved === null || resolved.kind === 'canonical';
-      if (!latest && !isPointer) return ok(null);
-      if (!resolved?.path) {
-        return err({
-          code: 'review-feedback-unresolved',
-          message: `${wpId} was sent back with ${quote(reference)}, which leads to no valid review. Restore that file.`,
-        });
-      }
-      const { path, warnings } = resolved;
-      const named = () => cycles.find(({ file }) => file === path) ?? readCycle(files, path, null);
-      return ok({ reference, path, review: latest && !isPointer ? latest : named(), warnings });
-    },
-  );
+): ResultAsync<Feedback | null, FeedbackError> {
+  const { mission } = loaded;
+  return safeTry<Feedback | null, FeedbackError>(async function* () {
+    if (!workPackageOf(mission, wpId)) return err(wpNotFound(mission, wpId));
+    const reference = openFeedbackReference(mission.log, wpId);
+    if (reference === null) return ok(null);
+    const unresolved = {
+      code: 'review-feedback-unresolved',
+      message: `${wpId} was sent back with ${quote(reference)}, which leads to no valid review. Restore that file.`,
+    } as const;
+    const read = yield* classifyReference(reference).mapErr(() => unresolved);
+    if (read.kind === 'canonical') {
+      const { file, text } = yield* resolvePointer(survey, read.pointer, loaded).mapErr(
+        () => unresolved,
+      );
+      const review = listCycle(file, pointerParts(read.pointer).cycleNumber, text);
+      return ok({ reference, path: file, review, warnings: [] });
+    }
+    const review = (yield* readCycles(loaded, wpId)).at(-1);
+    if (!review) return ok(null);
+    const { path, warnings } = await resolveReference(survey, read);
+    return path === null ? err(unresolved) : ok({ reference, path, review, warnings });
+  });
 }
 
 /** Fix mode: the feedback that still stands against a work package, or null when there is none. */
 export function readFeedback(
   directory: string,
   wpId: string,
-): ResultAsync<
-  Feedback | null,
-  ReadError | Problem<'wp-not-found' | 'review-feedback-unresolved'>
-> {
-  return locateMission(directory)
-    .asyncAndThen(loadMissionAt)
-    .andThen((loaded) => findFeedback(loaded, wpId));
+): ResultAsync<Feedback | null, FeedbackError> {
+  return withMission(directory, (open, survey) =>
+    loadMission(open).asyncAndThen((loaded) => findFeedback(loaded, survey, wpId)),
+  );
 }

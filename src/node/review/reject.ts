@@ -1,14 +1,15 @@
-import { join, relative, sep } from 'node:path';
+import { relative, sep } from 'node:path';
 import { ok, Result, type ResultAsync } from 'neverthrow';
 import { isSafeSegment } from '../../input/text.js';
 import type { ReviewResult } from '../../lane/context.js';
+import { TASKS_FOLDER } from '../../mission/layout.js';
 import { workPackageOf, wpSlugOf } from '../../mission/mission.js';
 import type { ReviewCycle } from '../../review/cycle.js';
 import type { ReviewPointer } from '../../review/pointer.js';
 import { planRejection, type RejectionError, type RejectRequest } from '../../write/rejection.js';
 import type { FileResult } from '../files/files.js';
 import { findRepository } from '../git/repository.js';
-import { artifactFolders } from '../mission/log-home.js';
+import { artifactFolders } from '../mission/open.js';
 import type { LoadedMission } from '../mission/read-mission.js';
 import {
   transact,
@@ -25,17 +26,13 @@ export interface Rejected extends Written {
 }
 
 /** A coordinated mission keeps review files in two places, and a number must be free in both. */
-function existingFiles(
-  { directory, home, files, mission }: LoadedMission,
-  wpId: string,
-): FileResult<string[]> {
-  const wp = workPackageOf(mission, wpId);
+function existingFiles(loaded: LoadedMission, wpId: string): FileResult<string[]> {
+  const wp = workPackageOf(loaded.mission, wpId);
   const slug = wp && wpSlugOf(wp);
   if (!isSafeSegment(slug)) return ok([]);
-  const folders = artifactFolders(directory, home);
-  return Result.combine(folders.map((folder) => files.list(join(folder, 'tasks', slug)))).map(
-    (lists) => lists.flat().map(({ name }) => name),
-  );
+  return Result.combine(
+    artifactFolders(loaded).map((folder) => folder.list(`${TASKS_FOLDER}/${slug}`)),
+  ).map((lists) => lists.flat().map(({ name }) => name));
 }
 
 /**
@@ -48,8 +45,8 @@ export function rejectReview(
 ): ResultAsync<Rejected, RejectionError | TransactionError> {
   const given = { ...request };
   return transact(directory, given, (loaded, stamps) => {
-    const checkout = findRepository(loaded.directory)?.checkout ?? loaded.site.mainRoot;
-    const missionPath = relative(checkout, loaded.directory).replaceAll(sep, '/') || '.';
+    const top = findRepository(loaded.directory)?.checkout.path ?? loaded.site.mainRoot;
+    const missionPath = relative(top, loaded.directory).replaceAll(sep, '/') || '.';
     return existingFiles(loaded, given.wpId)
       .andThen((names) =>
         planRejection(loaded.mission, given, { ...stamps, existingFiles: names, missionPath }),

@@ -1,100 +1,102 @@
 import { homedir } from 'node:os';
-import { basename, join, resolve } from 'node:path';
+import { resolve } from 'node:path';
 import { err, ok, okAsync, type Result, type ResultAsync } from 'neverthrow';
 import { MARKDOWN_LIMIT } from '../../input/limits.js';
 import { inFile, type FileCode, type Problem } from '../../input/problem.js';
-import { findMission } from '../../mission/identity.js';
+import { TASKS_FOLDER } from '../../mission/layout.js';
 import { parseReviewCycle, type ReviewCycle, type ReviewCycleCode } from '../../review/cycle.js';
 import {
   artifactPath,
   pointerParts,
   type PointerCode,
+  type PointerParts,
   type ReviewPointer,
 } from '../../review/pointer.js';
 import { classifyReference, type Reference } from '../../review/reference.js';
 import { belongsTo } from '../../work-package/file-name.js';
 import { readWPFile } from '../../work-package/metadata.js';
-import type { Files } from '../files/files.js';
-import { readIdentities } from '../mission/identities.js';
-import { missionDirectory, readMeta } from '../mission/locate.js';
-import { findArtifactFolders } from '../mission/log-home.js';
-import { openSite, type Site } from '../project/site.js';
+import { artifactFolders, type OpenError, type OpenMission } from '../mission/open.js';
+import { withSurvey, type Survey } from '../mission/survey.js';
+import { openByHandle } from '../project/lookup.js';
+import { openSite } from '../project/site.js';
 
 /** Where a `reviewRef` leads. */
 export interface ResolvedReference {
   readonly kind: 'canonical' | 'legacy' | 'sentinel' | 'path';
-  /** Absolute. Null when it leads to no file inside the repository, or to no valid review. */
+  /** Absolute, or `<branch>:<path>`. Null when it leads to no file inside the repository, or to no valid review. */
   readonly path: string | null;
   readonly warnings: readonly Problem<'pointer-legacy' | 'pointer-legacy-malformed' | FileCode>[];
 }
 
-type Unresolved = Problem<
-  ReviewCycleCode | FileCode | 'mission-not-found' | 'mission-ambiguous' | 'pointer-unresolved'
->;
+/** Why a pointer leads to no review. */
+export type Unresolved =
+  | OpenError
+  | Problem<ReviewCycleCode | 'mission-not-found' | 'mission-ambiguous' | 'pointer-unresolved'>;
 
-function findDirectory(site: Site, files: Files, handle: string): Result<string, Unresolved> {
-  const named = missionDirectory(site, files, handle);
-  if (files.isFolder(named)) return ok(named);
-  return readIdentities(site, files).andThen((missions) => {
-    const [bySlug, ...others] = missions.filter(({ slug }) => slug === handle);
-    return (bySlug && others.length === 0 ? ok(bySlug) : findMission(missions, handle)).map(
-      ({ directory }) => directory,
-    );
-  });
+/** A review that a pointer leads to. */
+export interface FoundReview {
+  readonly file: string;
+  readonly text: string;
 }
 
-/** The path of the artifact that a pointer names, if it is valid and says that it is that artifact. */
-export function resolvePointer(
-  site: Site,
-  files: Files,
-  pointer: ReviewPointer,
-): Result<string, Unresolved> {
-  const parts = pointerParts(pointer);
-  return findDirectory(site, files, parts.mission).andThen((directory) => {
-    const own = join(directory, artifactPath(parts));
-    const exists = (file: string) => files.has(file);
-    // The main checkout's copy of a coordinated mission's review is untracked, so a clone lacks it.
-    const path = exists(own)
-      ? own
-      : (findArtifactFolders({ site, directory }, files)
-          .map((folder) => join(folder, artifactPath(parts)))
-          .find(exists) ?? own);
-    const unresolved = (message: string) => err({ code: 'pointer-unresolved', message } as const);
-    const slug = () => readMeta({ site, directory }, files).unwrapOr(null)?.identity.slug;
-    const authoredId = () =>
-      files
-        .head(join(directory, 'tasks', `${parts.wpSlug}.md`))
-        .andThen(readWPFile)
-        .unwrapOr(null)?.metadata.id;
-    const isNamed = ({ cycleNumber, missionSlug, wpId }: ReviewCycle) =>
-      cycleNumber === parts.cycleNumber &&
-      (missionSlug === basename(directory) || missionSlug === slug()) &&
-      (belongsTo(parts.wpSlug, wpId) || wpId === authoredId());
-    return files
-      .text(path, MARKDOWN_LIMIT)
-      .andThen((text): Result<ReviewCycle, Unresolved> =>
-        text === null ? unresolved('There is no such file.') : parseReviewCycle(text),
-      )
+/** The review that a pointer names, if it is valid and says that it is that review. */
+export function findReview(
+  open: OpenMission,
+  parts: PointerParts,
+): Result<FoundReview, Unresolved> {
+  const { folder: name, slug } = open.meta.identity;
+  const plan = open.home.plan.place.folder;
+  const path = artifactPath(parts);
+  const unresolved = (message: string) => err({ code: 'pointer-unresolved', message } as const);
+  const authoredId = () =>
+    plan.head(`${TASKS_FOLDER}/${parts.wpSlug}.md`).andThen(readWPFile).unwrapOr(null)?.metadata.id;
+  const isNamed = ({ cycleNumber, missionSlug, wpId }: ReviewCycle) =>
+    cycleNumber === parts.cycleNumber &&
+    (missionSlug === name || missionSlug === slug) &&
+    (belongsTo(parts.wpSlug, wpId) || wpId === authoredId());
+  for (const folder of artifactFolders(open)) {
+    const read = folder.text(path, MARKDOWN_LIMIT);
+    if (read.isErr()) return err(read.error);
+    const [file, text] = [folder.nameOf(path), read.value];
+    if (text === null) continue;
+    return parseReviewCycle(text)
       .andThen((cycle) =>
-        isNamed(cycle) ? ok(path) : unresolved('It names another mission, work package or cycle.'),
+        isNamed(cycle)
+          ? ok({ file, text })
+          : unresolved('It names another mission, work package or cycle.'),
       )
-      .mapErr((problem) => inFile(path, problem));
-  });
+      .mapErr((problem) => inFile(file, problem));
+  }
+  return unresolved('There is no such file.').mapErr((problem) =>
+    inFile(plan.nameOf(path), problem),
+  );
 }
 
-export function resolveReference(
-  site: Site,
-  files: Files,
+/** `near` is the mission whose log holds the pointer. Most pointers name that one. */
+export function resolvePointer(
+  survey: Survey,
+  pointer: ReviewPointer,
+  near?: OpenMission,
+): ResultAsync<FoundReview, Unresolved> {
+  const parts = pointerParts(pointer);
+  const { folder, id } = near?.meta.identity ?? {};
+  const isNear = near && (parts.mission === folder || parts.mission === id);
+  return (isNear ? okAsync(near) : openByHandle(survey, parts.mission)).andThen((open) =>
+    findReview(open, parts),
+  );
+}
+
+export async function resolveReference(
+  survey: Survey,
   reference: Reference,
-): ResolvedReference {
+  near?: OpenMission,
+): Promise<ResolvedReference> {
+  const { site, files } = survey;
   const { kind } = reference;
   if (kind === 'sentinel') return { kind, path: null, warnings: [] };
   if (kind === 'canonical') {
-    return {
-      kind,
-      path: resolvePointer(site, files, reference.pointer).unwrapOr(null),
-      warnings: [],
-    };
+    const found = await resolvePointer(survey, reference.pointer, near).unwrapOr(null);
+    return { kind, path: found?.file ?? null, warnings: [] };
   }
   const warnings = kind === 'legacy' ? [reference.warning] : [];
   const base = kind === 'legacy' ? site.repository?.gitDirectory : site.mainRoot;
@@ -115,11 +117,9 @@ export function resolveReviewReference(
   root: string,
   reference: string,
 ): ResultAsync<ResolvedReference, Problem<PointerCode | 'folder-not-found'>> {
-  return openSite(root)
-    .andThen((site) =>
-      classifyReference(typeof reference === 'string' ? reference : '').map((read) =>
-        resolveReference(site, site.newFiles(), read),
-      ),
-    )
-    .asyncAndThen((resolved) => okAsync(resolved));
+  return openSite(root).asyncAndThen((site) =>
+    classifyReference(typeof reference === 'string' ? reference : '').asyncAndThen((read) =>
+      withSurvey(site, async (survey) => ok(await resolveReference(survey, read))),
+    ),
+  );
 }

@@ -17,9 +17,10 @@ function mustChoose(cause: string): CommitChoiceError {
   };
 }
 
-function readConfig({ site, files }: LoadedMission): Result<Mapping, CommitChoiceError> {
+function readConfig({ site }: LoadedMission): Result<Mapping, CommitChoiceError> {
   const file = join(site.mainRoot, '.kittify', 'config.yaml');
-  return files
+  return site
+    .newFiles()
     .text(file, DATA_LIMIT)
     .andThen((text) => parseYamlMapping(text ?? '', { syntax: 'config-invalid' }))
     .mapErr((problem) =>
@@ -51,7 +52,7 @@ export function shouldCommit(
   cwd: string,
   choice: boolean | undefined,
 ): ResultAsync<boolean, CommitChoiceError | GitError> {
-  if (choice === false && loaded.home.kind === 'worktree') {
+  if (choice === false && loaded.home.source.kind === 'worktree' && loaded.mission.coordination) {
     return errAsync({
       code: 'commit-required',
       message:

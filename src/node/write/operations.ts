@@ -1,4 +1,4 @@
-import { err, ok, Result, type ResultAsync } from 'neverthrow';
+import { ResultAsync } from 'neverthrow';
 import { listSome, type Problem } from '../../input/problem.js';
 import type { EventLog } from '../../log/rows.js';
 import { pointersIn } from '../../review/log-pointers.js';
@@ -14,6 +14,7 @@ import type {
 } from '../../write/requests.js';
 import type { Refusal } from '../../write/step.js';
 import type { LoadedMission } from '../mission/read-mission.js';
+import type { Survey } from '../mission/survey.js';
 import { resolvePointer } from '../review/resolve.js';
 import { transact, type TransactionError, type WriteOptions, type Written } from './transaction.js';
 
@@ -21,18 +22,18 @@ import { transact, type TransactionError, type WriteOptions, type Written } from
 export type WriteError = Refusal | TransactionError | Problem<'pointer-unresolved'>;
 
 function checkPointers(
-  { site, files }: LoadedMission,
+  loaded: LoadedMission,
+  survey: Survey,
   rows: EventLog,
-): Result<unknown, WriteError> {
-  return Result.combine(
+): ResultAsync<unknown, WriteError> {
+  return ResultAsync.combine(
     pointersIn(rows).map((pointer) =>
-      resolvePointer(site, files, pointer).match(
-        () => ok(),
+      resolvePointer(survey, pointer, loaded).mapErr(
         ({ message }) =>
-          err({
+          ({
             code: 'pointer-unresolved',
             message: `${pointer} leads to no valid review. ${message}`,
-          } as const),
+          }) as const,
       ),
     ),
   );
@@ -49,9 +50,9 @@ function write(
   directory: string,
   request: WriteRequest & WriteOptions,
 ): ResultAsync<Written, WriteError> {
-  return transact(directory, request, (loaded, stamps) =>
+  return transact(directory, request, (loaded, stamps, survey) =>
     planWrite(loaded.mission, request, stamps)
-      .andThrough(({ rows }) => checkPointers(loaded, rows))
+      .asyncAndThrough(({ rows }) => checkPointers(loaded, survey, rows))
       .map((plan) => ({
         ...plan,
         subject: describe(plan.rows),

@@ -1,30 +1,22 @@
 import { join } from 'node:path';
-import {
-  err,
-  errAsync,
-  fromThrowable,
-  ok,
-  okAsync,
-  Result,
-  safeTry,
-  type ResultAsync,
-} from 'neverthrow';
+import { err, fromThrowable, ok, Result, safeTry, type ResultAsync } from 'neverthrow';
+import type { HomeError } from '../../home/home.js';
 import { isMapping } from '../../input/json.js';
 import { LOG_LIMIT, tooLarge } from '../../input/limits.js';
 import { inFile, type Problem } from '../../input/problem.js';
 import type { EventLog } from '../../log/rows.js';
 import { renderStatus } from '../../log/status-json.js';
 import type { MissionIdentity } from '../../mission/identity.js';
-import { LOG_FILE } from '../../mission/mission.js';
+import { LOG_FILE, SNAPSHOT_FILE } from '../../mission/layout.js';
 import { referencedArtifacts } from '../../review/log-pointers.js';
 import { joinLogs, type WritePlan } from '../../write/plan.js';
 import type { Stamps } from '../../write/requests.js';
-import { findRepository } from '../git/repository.js';
-import { locateMission, readMeta } from '../mission/locate.js';
-import { defaultWorktree } from '../mission/log-home.js';
-import { loadMissionAt, type LoadedMission, type ReadError } from '../mission/read-mission.js';
+import type { Files } from '../files/files.js';
+import { withMission } from '../mission/address.js';
+import { loadMission, type LoadedMission, type LoadError } from '../mission/read-mission.js';
+import type { Survey } from '../mission/survey.js';
 import { repositoryOf, type Site } from '../project/site.js';
-import { currentBranch, shouldCommit, type CommitChoiceError } from './commit-policy.js';
+import { shouldCommit, type CommitChoiceError } from './commit-policy.js';
 import { commitFiles, type CommitError } from './commit.js';
 import {
   applyChanges,
@@ -55,12 +47,13 @@ export interface Written {
 
 /** Why a write could not be carried out. The log's bytes are as they were. */
 export type TransactionError =
-  | ReadError
+  | LoadError
+  | HomeError
   | LockError
   | FileWriteError
   | CommitError
   | CommitChoiceError
-  | Problem<'not-a-git-repository' | 'coordination-worktree-missing'>;
+  | Problem<'not-a-git-repository'>;
 
 /** A plan, with the files that go along with its rows. Their paths are within the mission's folder. */
 export interface Change extends WritePlan {
@@ -68,8 +61,6 @@ export interface Change extends WritePlan {
   /** Created before the rows are appended, so that no row can name a file that is not there. */
   readonly newFiles?: readonly { readonly path: string; readonly text: string }[];
 }
-
-const SNAPSHOT_FILE = 'status.json';
 
 function lockPaths(site: Site, names: readonly string[]): Result<string[], TransactionError> {
   return repositoryOf(site)
@@ -83,52 +74,6 @@ function statusLocks({ slug, folder, coordination }: MissionIdentity): string[] 
   return [slug, folder, coordination?.folder ?? slug].map((name) => `${name}.status.lock`);
 }
 
-/** The folder whose log takes the rows. */
-function logDirectory({
-  home,
-  site,
-  mission,
-  directory,
-  log,
-}: LoadedMission): ResultAsync<string, TransactionError> {
-  if (home.kind === 'checkout' || !mission.coordination) return okAsync(directory);
-  const { branch, folder } = mission.coordination;
-  const missing = (cause: string, remedy: string) =>
-    ({
-      code: 'coordination-worktree-missing',
-      message: `The live log is on the branch ${branch}, but ${cause}. Run: ${remedy}`,
-    }) as const;
-  if (home.kind === 'worktree') {
-    if (findRepository(home.worktree)?.gitDirectory !== site.repository?.gitDirectory) {
-      return errAsync(
-        missing(
-          `${home.worktree} belongs to another repository, as after a copy`,
-          `mv "${home.worktree}" "${home.worktree}.old" && git worktree add --force "${home.worktree}" ${branch}`,
-        ),
-      );
-    }
-    return currentBranch(home.directory).andThen((current) =>
-      current === branch
-        ? ok(home.directory)
-        : err(
-            missing(
-              `${home.worktree} has not checked it out`,
-              `git -C "${home.worktree}" switch ${branch}`,
-            ),
-          ),
-    );
-  }
-  const isBranchGone = log.diagnostics.length > 0;
-  return isBranchGone
-    ? okAsync(directory)
-    : errAsync(
-        missing(
-          'it has no worktree',
-          `git worktree prune && git worktree add "${defaultWorktree(site, folder)}" ${branch}`,
-        ),
-      );
-}
-
 function snapshotVersion(bytes: Buffer | null): 1 | 2 {
   const snapshot = fromThrowable((): unknown =>
     JSON.parse(bytes?.toString().trim() ?? '{}'),
@@ -138,14 +83,16 @@ function snapshotVersion(bytes: Buffer | null): 1 | 2 {
 
 /** New files, in the main checkout and beside the log; then the log; then its snapshot. */
 function fileChanges(
-  { directory, files, log, mission }: LoadedMission,
+  { directory, log, mission }: LoadedMission,
+  files: Files,
   target: string,
   change: Change,
 ): Result<FileChange[], TransactionError> {
-  const previous = Buffer.from(log.text ?? '');
+  const previous = Buffer.from(log?.text ?? '');
   const lineEnd = previous.length === 0 || previous.at(-1) === 0x0a ? '' : '\n';
   const content = Buffer.concat([previous, Buffer.from(lineEnd + change.text)]);
-  if (content.length > LOG_LIMIT.bytes) return err(inFile(log.file, tooLarge(LOG_LIMIT)));
+  if (content.length > LOG_LIMIT.bytes)
+    return err(inFile(join(target, LOG_FILE), tooLarge(LOG_LIMIT)));
   const at = (path: string, bytes: Buffer, before: Buffer | null) =>
     writablePath(files, path).map((real): FileChange => ({
       path: real,
@@ -164,7 +111,7 @@ function fileChanges(
   });
   return Result.combine([
     ...created,
-    at(join(target, LOG_FILE), content, log.text === null ? null : previous),
+    at(join(target, LOG_FILE), content, log && previous),
     snapshot,
   ]);
 }
@@ -176,9 +123,10 @@ function carryOut(
   options: WriteOptions,
 ): ResultAsync<boolean, TransactionError> {
   return safeTry<boolean, TransactionError>(async function* () {
-    const target = yield* logDirectory(loaded);
-    const { path: cwd } = yield* loaded.files.locate(target);
-    const changes = yield* fileChanges(loaded, target, change);
+    const files = loaded.site.newFiles();
+    const target = loaded.home.log.directory;
+    const { path: cwd } = yield* files.locate(target);
+    const changes = yield* fileChanges(loaded, files, target, change);
     if (!(yield* shouldCommit(loaded, cwd, options.commit)))
       return applyChanges(changes).map(() => false);
     const within = (paths: readonly string[]) => paths.map((path) => join(cwd, path));
@@ -190,7 +138,7 @@ function carryOut(
       adopted: within([loaded.mission.log, change.rows].flatMap(referencedArtifacts)),
       isIntact: () =>
         changes.every(({ path, content }) =>
-          loaded.files.bytes(path, LOG_LIMIT).unwrapOr(null)?.equals(content),
+          files.bytes(path, LOG_LIMIT).unwrapOr(null)?.equals(content),
         ),
     };
     // Missions have locks of their own, but share git's index.
@@ -206,22 +154,33 @@ function carryOut(
 export function transact<Planned extends Change, E>(
   directory: string,
   options: WriteOptions | undefined,
-  plan: (loaded: LoadedMission, stamps: Stamps) => Result<Planned, E>,
+  plan: (
+    loaded: LoadedMission,
+    stamps: Stamps,
+    survey: Survey,
+  ) => Result<Planned, E> | ResultAsync<Planned, E>,
 ): ResultAsync<{ change: Planned; written: Written }, E | TransactionError> {
   type Outcome = { change: Planned; written: Written };
   return safeTry<Outcome, E | TransactionError>(async function* () {
     const { monotonicFactory } = await import('ulid');
-    const place = yield* locateMission(directory);
-    const { identity } = yield* readMeta(place, place.site.newFiles());
-    const locks = yield* lockPaths(place.site, statusLocks(identity));
+    const locks = yield* withMission(directory, ({ site, meta }) =>
+      lockPaths(site, statusLocks(meta.identity)),
+    );
     return withLocks(locks, options?.lockTimeoutMs ?? DEFAULT_LOCK_TIMEOUT_MS, () =>
-      safeTry<Outcome, E | TransactionError>(async function* () {
-        // Located anew: a worktree may have come or gone during the wait.
-        const loaded = yield* locateMission(place.directory).asyncAndThen(loadMissionAt);
-        const change = yield* plan(loaded, { now: new Date(), nextId: monotonicFactory() });
-        const committed = change.text !== '' && (yield* carryOut(loaded, change, options ?? {}));
-        return ok({ change, written: { rows: change.rows, committed } });
-      }),
+      // Opened anew: a worktree may have come or gone during the wait.
+      withMission(directory, (open, survey) =>
+        safeTry<Outcome, E | TransactionError>(async function* () {
+          if (open.home.access === 'read-only') return err(open.home.refusal);
+          const loaded = yield* loadMission(open);
+          const change = yield* await plan(
+            loaded,
+            { now: new Date(), nextId: monotonicFactory() },
+            survey,
+          );
+          const committed = change.text !== '' && (yield* carryOut(loaded, change, options ?? {}));
+          return ok({ change, written: { rows: change.rows, committed } });
+        }),
+      ),
     );
   });
 }

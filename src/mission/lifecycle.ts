@@ -1,0 +1,88 @@
+import { instantOf, latestOf, type Instant } from '../input/instant.js';
+import type { Mapping } from '../input/json.js';
+import { isDisplayLane, Lane } from '../lane/lane.js';
+import { wpStateFor } from '../lane/state.js';
+import { isMadeUp } from '../log/made-up.js';
+import type { Snapshot } from '../log/reduce.js';
+import type { EventLog, TransitionRow } from '../log/rows.js';
+
+/** How far a mission has come. The last three are marks in its `meta.json`, and end its work. */
+export type Lifecycle =
+  'draft' | 'planned' | 'active' | 'finished' | 'accepted' | 'merged' | 'discarded';
+
+/** A lifecycle in which nobody may start work, whatever the lanes say. */
+export type ClosedLifecycle = 'accepted' | 'merged' | 'discarded';
+
+export function isClosed(lifecycle: Lifecycle): lifecycle is ClosedLifecycle {
+  return lifecycle === 'accepted' || lifecycle === 'merged' || lifecycle === 'discarded';
+}
+
+/** Whether a work package in this lane needs no more work. */
+export function isFinished(lane: Lane): boolean {
+  return wpStateFor(lane).isMergeReady || lane === Lane.Canceled;
+}
+
+/** Whether a work package in this lane is being worked on, or has been. */
+export function isStarted(lane: Lane): boolean {
+  const { progressBucket, isBlocked } = wpStateFor(lane);
+  return progressBucket !== 'not_started' && !isBlocked && lane !== Lane.Canceled;
+}
+
+/** `time` is undefined when `meta.json` does not say when. */
+interface Mark {
+  readonly name: ClosedLifecycle;
+  readonly time: Instant | undefined;
+}
+
+function marksIn(meta: Mapping): Mark[] {
+  const isMerged = instantOf(meta.merged_at) ?? meta.baseline_merge_commit;
+  const mark = (name: ClosedLifecycle, isSet: unknown): Mark[] =>
+    isSet ? [{ name, time: instantOf(meta[`${name}_at`]) }] : [];
+  return [
+    ...mark('discarded', meta.discarded_at),
+    ...mark('merged', isMerged),
+    ...mark('accepted', meta.accepted_at),
+  ];
+}
+
+/** Spec Kitty 3.2 records no time for a merge, but it moves the work to `done` then. */
+function timeOf({ time }: Mark, { transitions }: EventLog): Instant | undefined {
+  if (time) return time;
+  const merges = transitions.filter(({ to }) => to === Lane.Done);
+  return latestOf(merges.map(({ instant }) => instant));
+}
+
+function isReopenedAfter(time: Instant | undefined, { milestones }: EventLog): boolean {
+  return milestones.some(
+    ({ type, instant }) => type === 'MissionReopened' && (time === undefined || instant > time),
+  );
+}
+
+/** Whether the mission has been merged into its target branch, and not reopened. */
+export function hasLanded(meta: Mapping, log: EventLog): boolean {
+  return marksIn(meta).some(
+    (mark) => mark.name === 'merged' && !isReopenedAfter(timeOf(mark, log), log),
+  );
+}
+
+export function lifecycleOf(
+  meta: Mapping,
+  log: EventLog,
+  { setAside }: Snapshot,
+  lanes: readonly Lane[],
+): Lifecycle {
+  const ignored = new Set(setAside.map(({ row }) => row));
+  const isReal = (row: TransitionRow) => !ignored.has(row) && !isMadeUp(row);
+  const resumesWorkAfter = (time: Instant) =>
+    log.transitions.some((row) => row.instant > time && !isFinished(row.to) && isReal(row));
+  const standing = marksIn(meta).find((mark) => {
+    const time = timeOf(mark, log);
+    return !isReopenedAfter(time, log) && !(time && resumesWorkAfter(time));
+  });
+  if (standing) return standing.name;
+  if (!lanes.some(isDisplayLane)) return 'draft';
+  if (lanes.every(isFinished)) return 'finished';
+  const hasStarted =
+    lanes.some(isStarted) || log.transitions.some((row) => isStarted(row.to) && isReal(row));
+  return hasStarted ? 'active' : 'planned';
+}
