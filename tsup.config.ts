@@ -17,7 +17,7 @@ export default defineConfig({
   splitting: true,
   clean: true,
   removeNodeProtocol: false,
-  external: ['koffi'],
+
   // Node takes longer to load zod's eighty modules than to start. The parts in use are inlined, and
   // the dependency supplies the types.
   noExternal: ['zod'],

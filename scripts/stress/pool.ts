@@ -18,7 +18,6 @@ function workerEntry(): string {
     bundle: true,
     format: 'esm',
     platform: 'node',
-    external: ['koffi', 'write-file-atomic'],
   });
   process.once('exit', rmSync.bind(null, entry, { force: true }));
   return entry;

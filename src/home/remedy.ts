@@ -56,3 +56,7 @@ export function checkOutTarget(root: string, worktree: string, branch: string): 
 }
 
 export const RECORD_MAIN_CHECKOUT = ['git config core.worktree "$(git rev-parse --show-toplevel)"'];
+
+export function trackAgain(checkout: string, path: string): string {
+  return git(checkout, 'update-index', '--no-skip-worktree', '--', path);
+}

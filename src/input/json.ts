@@ -1,5 +1,5 @@
 import { err, ok, type Result } from 'neverthrow';
-import { DATA_LIMIT, nestsTooDeep, TOO_DEEP, type InputCode } from './limits.js';
+import { DATA_LIMIT, nestsTooDeep, opensTooDeep, TOO_DEEP, type InputCode } from './limits.js';
 import { messageOf, type Problem } from './problem.js';
 import { readText } from './text.js';
 
@@ -14,8 +14,10 @@ export function isMapping(value: unknown): value is Mapping {
 export function parseJsonObject<Code extends string>(
   input: unknown,
   codes: { readonly syntax: Code; readonly shape: Code },
+  limit = DATA_LIMIT,
 ): Result<Mapping, Problem<Code | InputCode>> {
-  return readText(input, DATA_LIMIT).andThen((text): Result<Mapping, Problem<Code | InputCode>> => {
+  return readText(input, limit).andThen((text): Result<Mapping, Problem<Code | InputCode>> => {
+    if (opensTooDeep(text)) return err(TOO_DEEP);
     let value: unknown;
     try {
       value = JSON.parse(text);

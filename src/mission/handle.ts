@@ -1,5 +1,6 @@
 import { err, ok, type Result } from 'neverthrow';
 import { listSome, quote, type Problem } from '../input/problem.js';
+import { isSafeSegment } from '../input/text.js';
 import { mid8Of, withoutMid8, withoutNumber, type MissionIdentity } from './identity.js';
 
 /** A handle names no mission, or several. */
@@ -45,4 +46,17 @@ export function findMission<M extends MissionIdentity>(
     message: `No mission matches ${quote(handle)}. Use its id or its folder's name.`,
     candidates: [],
   });
+}
+
+/** Every handle that may name a mission. Spec Kitty names its lock after the one that was typed. */
+export function handlesOf(mission: MissionIdentity): string[] {
+  const { folder, slug, id, coordination } = mission;
+  const names = [folder, slug].flatMap((name) => [
+    name,
+    withoutMid8(name),
+    withoutNumber(name),
+    withoutMid8(withoutNumber(name)),
+  ]);
+  const others = [id, mid8Of(mission), coordination?.folder, /^\d{3}(?=-)/.exec(folder)?.[0]];
+  return [...new Set([...names, ...others.filter(isSafeSegment)])];
 }

@@ -19,7 +19,9 @@ export {
   startReview,
   type WriteError,
 } from './write/operations.js';
-export type { TransactionError, WriteOptions, Written } from './write/transaction.js';
+export type { WaitOptions } from './write/lock.js';
+export type { TransactionError, Written } from './write/transaction.js';
+export type { WriteOptions } from './write/session.js';
 
 export { listReviewCycles, readFeedback, type Feedback } from './review/cycles.js';
 export { rejectReview, type Rejected } from './review/reject.js';

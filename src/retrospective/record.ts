@@ -110,3 +110,8 @@ export function planRecord(
   });
   return ok({ record, row });
 }
+
+/** Whether a log has the row that announces a record which this library made. */
+export function announcesRecord(log: string): boolean {
+  return log.includes(`"generator_version": "${GENERATOR}"`);
+}

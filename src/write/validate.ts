@@ -97,7 +97,7 @@ const requestSchemas = /* @__PURE__ */ once(() => {
 export function validateRequest(
   request: WriteRequest,
 ): Result<WriteRequest, Problem<'invalid-request' | 'evidence-malformed' | 'input-too-deep'>> {
-  if (isMapping(request) && nestsTooDeep(request)) return err(TOO_DEEP);
+  if (isMapping(request) && nestsTooDeep({ ...request, signal: undefined })) return err(TOO_DEEP);
   const schemas = requestSchemas();
   return parseFields(schemas.request, request, { invalid: 'invalid-request' })
     .andThen(() => parseFields(schemas.evidence, request, { invalid: 'evidence-malformed' }))

@@ -81,7 +81,14 @@ describe('a coordinated mission', () => {
 
   it('keeps a review in the main checkout, and commits a copy with the row', async () => {
     const { root, directory } = coordinated();
-    must(await rejectReview(directory, { wpId: 'WP01', reviewer: 'rev', feedback: 'Fix it.' }));
+    must(
+      await rejectReview(directory, {
+        wpId: 'WP01',
+        reviewer: 'rev',
+        feedback: 'Fix it.',
+        commit: true,
+      }),
+    );
     const { path } = must(await readFeedback(directory, 'WP01'));
     expect(path).toBe(join(directory, 'tasks/WP01-part/review-cycle-1.md'));
     expect(
@@ -103,9 +110,16 @@ describe('a coordinated mission', () => {
   });
 
   it('finds a review that only the coordination worktree has', async () => {
-    const { root, directory, worktree } = coordinated();
-    must(await rejectReview(directory, { wpId: 'WP01', reviewer: 'rev', feedback: 'Fix it.' }));
-    git(root, 'clean', '-fdq', 'kitty-specs');
+    const { directory, worktree } = coordinated();
+    must(
+      await rejectReview(directory, {
+        wpId: 'WP01',
+        reviewer: 'rev',
+        feedback: 'Fix it.',
+        commit: true,
+      }),
+    );
+    rmSync(join(directory, 'tasks/WP01-part'), { recursive: true });
     expect(must(await readFeedback(directory, 'WP01'))).toMatchObject({
       path: expect.stringContaining(worktree),
       review: { cycleNumber: 1 },

@@ -37,8 +37,10 @@ import {
   copyCase,
   errorOf,
   git,
+  logText,
   MISSION_PATH,
   missionFiles,
+  move,
   must,
   read,
   scratch,
@@ -127,7 +129,8 @@ describe('a write', () => {
   });
 
   const FAILURES = {
-    'illegal-transition': ({ log }) => writeFileSync(log, ''),
+    'illegal-transition': ({ log }) =>
+      appendFileSync(log, logText([move(5, 'WP01', 'planned', 'canceled')])),
     'invalid-json': ({ log }) => appendFileSync(log, '{"torn'),
     'commit-failed': ({ root }) => hook(root, 'echo No.; exit 1'),
     'file-unreadable': ({ directory }) => mkdirSync(join(directory, 'status.json')),

@@ -59,7 +59,11 @@ function readWhole(path: string, size: number, buffer: Buffer): Buffer {
   }
 }
 
-function isWithin(root: string, path: string): boolean {
+/** Windows paths are the same in any letter case. */
+const comparable = (path: string) => (sep === '\\' ? path.toLowerCase() : path);
+
+function isWithin(given: string, inner: string): boolean {
+  const [root, path] = [comparable(given), comparable(inner)];
   return path === root || path.startsWith(root.endsWith(sep) ? root : root + sep);
 }
 

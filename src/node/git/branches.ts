@@ -17,14 +17,22 @@ export interface Branches {
   readonly names: readonly string[];
   /** The local branch, else its remote-tracking copy. */
   readonly tipOf: (name: string) => Tip | undefined;
+  /** The default branch of each remote. */
+  readonly remoteDefaults: () => string[];
 }
 
-export const NO_BRANCHES: Branches = { worktrees: [], names: [], tipOf: () => undefined };
+export const NO_BRANCHES: Branches = {
+  worktrees: [],
+  names: [],
+  tipOf: () => undefined,
+  remoteDefaults: () => [],
+};
 
 const BRANCH_REF = /^refs\/(?:heads|remotes\/[^/]+)\/(.+)$/;
 
 const localName = (ref: string) => /^(?:ref: )?refs\/heads\/(.+)/.exec(ref)?.[1] ?? null;
 
+/** `commitOf` gives `ref: <target>` for a symbolic ref, as its file does. */
 function branchesFrom(
   refs: readonly string[],
   commitOf: (ref: string) => string,
@@ -47,6 +55,10 @@ function branchesFrom(
       branch: localName(headOf(checkout)) ?? localName(rebased(checkout)),
     })),
     names: [...byName.keys()],
+    remoteDefaults: () =>
+      refs
+        .filter((ref) => ref.endsWith('/HEAD'))
+        .flatMap((ref) => BRANCH_REF.exec(commitOf(ref).replace('ref: ', ''))?.[1] ?? []),
     tipOf: (name) => {
       const ref = byName.get(name);
       return ref === undefined ? undefined : { ref, commit: commitOf(ref) };
@@ -88,7 +100,8 @@ function readFromFiles(gitDirectory: string, checkouts: readonly Checkout[]): Br
 
 /** A reftable is binary, and the `HEAD` files beside it are stubs. */
 function readFromGit({ checkout, gitDirectory }: Repository, checkouts: readonly Checkout[]) {
-  const format = '--format=%(refname)%00%(objectname)%00%(worktreepath)';
+  const format =
+    '--format=%(refname)%00%(if)%(symref)%(then)ref: %(symref)%(else)%(objectname)%(end)%00%(worktreepath)';
   return query(checkout.path, ['for-each-ref', format, 'refs/heads', 'refs/remotes']).map(
     (output) => {
       const rows = linesOf(output).map((line) => line.split('\0'));

@@ -1,8 +1,14 @@
-import { err, ok, ResultAsync, type Result } from 'neverthrow';
+import type { ChildProcess } from 'node:child_process';
+import type { Socket } from 'node:net';
+import { err, fromThrowable, ok, ResultAsync, type Result } from 'neverthrow';
 import { messageOf, type Problem } from '../../input/problem.js';
 
 /** Git is not installed, or it refused. */
 export type GitError = Problem<'git-not-found' | 'git-failed'>;
+
+/** How long git's last words may take to arrive. A hook's child can hold the pipes open for ever. */
+const DRAIN_MS = 50;
+const KILL_GRACE_MS = 1000;
 
 export interface GitOutput {
   readonly stdout: Buffer;
@@ -18,6 +24,8 @@ export interface GitOptions {
   readonly env?: Readonly<Record<string, string>>;
   /** Takes the output as it comes, in place of `stdout`. */
   readonly onOutput?: (chunk: Buffer) => void;
+  /** Set for a command that runs hooks. Their children are not waited for, and `signal` stops them all. */
+  readonly hooks?: { readonly signal: AbortSignal | undefined };
 }
 
 /** Set when we run inside a git hook. They would aim our commands at another index or worktree. */
@@ -27,20 +35,39 @@ const INHERITED_LOCATIONS =
 /** Keeps a partial clone from fetching what it lacks. */
 export const OFFLINE = { GIT_NO_LAZY_FETCH: '1', GIT_ALLOW_PROTOCOL: '' };
 
-export function gitEnvironment(extra: GitOptions['env']): NodeJS.ProcessEnv {
+function gitEnvironment(extra: GitOptions['env']): NodeJS.ProcessEnv {
   const inherited = Object.entries(process.env).filter(([name]) => !INHERITED_LOCATIONS.test(name));
   return { ...Object.fromEntries(inherited), LANGUAGE: 'en', ...extra };
 }
 
-export function notStarted(error: NodeJS.ErrnoException): GitError {
+function notStarted(error: NodeJS.ErrnoException): GitError {
   return error.code === 'ENOENT'
     ? { code: 'git-not-found', message: 'Git is not on PATH. Install it.' }
     : { code: 'git-failed', message: `Git did not start: ${messageOf(error)}.` };
 }
 
-export function gitFailed(args: readonly string[], output: string, status: unknown): GitError {
+/** Ends git and its hooks. They are asked first, so that git removes its lock files. */
+function stopOnAbort(child: ChildProcess, signal: AbortSignal): void {
+  const send = fromThrowable((name: NodeJS.Signals) =>
+    process.platform === 'win32' || child.pid === undefined
+      ? child.kill(name)
+      : process.kill(-child.pid, name),
+  );
+  const stop = () => {
+    send('SIGTERM');
+    setTimeout(send, KILL_GRACE_MS, 'SIGKILL').unref();
+  };
+  if (signal.aborted) stop();
+  signal.addEventListener('abort', stop, { once: true });
+  child.once('exit', () => signal.removeEventListener('abort', stop));
+}
+
+function gitFailed(args: readonly string[], output: string, status: unknown): GitError {
   const said = output.trim().slice(-2000) || `exit status ${String(status)}`;
-  return { code: 'git-failed', message: `git ${args[0] ?? ''} failed: ${said}` };
+  return {
+    code: 'git-failed',
+    message: `git ${args.find((word) => /^[a-z][a-z-]*$/.test(word)) ?? ''} failed: ${said}`,
+  };
 }
 
 /** Starts the git on PATH, with no shell. */
@@ -51,7 +78,16 @@ export async function startGit(
 ): Promise<GitProcess> {
   // Loaded on demand: most reads never run git, and this module is slow to load.
   const { spawn } = await import('node:child_process');
-  const child = spawn('git', args, { cwd, env: gitEnvironment(options.env), windowsHide: true });
+  const signal = options.hooks?.signal;
+  // A group of its own can be stopped whole, but loses the terminal that a passphrase prompt needs.
+  const detached = signal !== undefined && process.platform !== 'win32';
+  const child = spawn('git', args, {
+    cwd,
+    env: gitEnvironment(options.env),
+    detached,
+    windowsHide: true,
+  });
+  if (signal) stopOnAbort(child, signal);
   const [output, errors]: [Buffer[], Buffer[]] = [[], []];
   child.stdout.on('data', options.onOutput ?? ((chunk: Buffer) => output.push(chunk)));
   child.stderr.on('data', (chunk: Buffer) => errors.push(chunk));
@@ -59,13 +95,24 @@ export async function startGit(
   child.stdin.on('error', () => undefined);
   const exit = new Promise<Result<GitOutput, GitError>>((settle) => {
     child.once('error', (error) => settle(err(notStarted(error))));
-    child.once('close', (status, signal) => {
+    const finish = () => {
       const [stdout, stderr] = [Buffer.concat(output), Buffer.concat(errors).toString()];
+      const status = child.exitCode ?? child.signalCode;
       settle(
         status === 0
           ? ok({ stdout, stderr })
-          : err(gitFailed(args, stderr + stdout.toString(), status ?? signal)),
+          : err(gitFailed(args, stderr + stdout.toString(), status)),
       );
+    };
+    child.once('close', finish);
+    if (!options.hooks) return;
+    child.once('exit', () => {
+      const timer = setTimeout(() => {
+        for (const pipe of [child.stdout, child.stderr])
+          (pipe as Socket).removeAllListeners('data').unref();
+        finish();
+      }, DRAIN_MS);
+      child.once('close', () => clearTimeout(timer));
     });
   });
   return { input: child.stdin, exit };

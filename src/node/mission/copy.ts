@@ -34,15 +34,16 @@ export function readMeta(folder: Folder, name: string): Result<MissionMeta, Meta
     .mapErr((problem) => inFile(folder.nameOf(META_FILE), problem));
 }
 
+export function parseStoredLog(file: string, text: string): Result<StoredLog, LogError> {
+  return parseEventLog(text)
+    .map((rows) => ({ file, text, rows }))
+    .mapErr((error) => inFile(file, error));
+}
+
 export function readCopy(folder: Folder, directory: string): Copy<Place> {
-  const file = folder.nameOf(LOG_FILE);
-  const log = folder.text(LOG_FILE, LOG_LIMIT).andThen((text) =>
-    text === null
-      ? ok(null)
-      : parseEventLog(text)
-          .map((rows) => ({ file, text, rows }))
-          .mapErr((error) => inFile(file, error)),
-  );
+  const log = folder
+    .text(LOG_FILE, LOG_LIMIT)
+    .andThen((text) => (text === null ? ok(null) : parseStoredLog(folder.nameOf(LOG_FILE), text)));
   return {
     place: { folder, log },
     directory,

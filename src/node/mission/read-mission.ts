@@ -46,10 +46,13 @@ export function readTaskFiles(folder: Folder): FileResult<Record<string, FileTex
   });
 }
 
-export function loadMission(open: OpenMission): Result<LoadedMission, LoadError> {
+export function loadMission(
+  open: OpenMission,
+  stored = open.home.log.place.log,
+): Result<LoadedMission, LoadError> {
   const { directory, meta, home } = open;
   const { folder } = home.plan.place;
-  return Result.combine([folder.list(''), readTaskFiles(folder), home.log.place.log]).map(
+  return Result.combine([folder.list(''), readTaskFiles(folder), stored]).map(
     ([entries, files, log]) => {
       for (const { name } of entries) if (name.endsWith('.md')) files[name] = '';
       // A coordination branch decides the lanes even before it has a log.

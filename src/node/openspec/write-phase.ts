@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { err, errAsync, ok, safeTry, type Result, type ResultAsync } from 'neverthrow';
+import { err, ok, okAsync, Result, ResultAsync, safeTry } from 'neverthrow';
 import { DATA_LIMIT, exceeds, MARKDOWN_LIMIT, tooLarge } from '../../input/limits.js';
 import { inFile, quote, type FileCode, type Problem } from '../../input/problem.js';
 import { isBlank } from '../../lane/guards.js';
@@ -19,13 +19,20 @@ import {
 import { renderQuestion, withAnswer } from '../../openspec/question.js';
 import { decode, type Files } from '../files/files.js';
 import { openSite, type Site } from '../project/site.js';
-import { applyChanges, writablePath, type FileChange } from '../write/file-changes.js';
-import { DEFAULT_LOCK_TIMEOUT_MS, withLocks, type LockError } from '../write/lock.js';
+import {
+  applyChanges,
+  writablePath,
+  type FileChange,
+  type RestoreError,
+} from '../write/file-changes.js';
+import { withLocks, type LockError, type WaitOptions } from '../write/lock.js';
+import { inTurn } from '../write/queue.js';
 import { ARCHIVE_FOLDER, changesFolder, QUESTION_FILE, readDefaultSchema } from './read-board.js';
 
 /** Why a change's phase was not moved. Its files are as they were. */
 export type PhaseWriteError =
   | LockError
+  | RestoreError
   | Problem<
       | PhaseMoveCode
       | MetadataCode
@@ -54,17 +61,20 @@ function findChange(site: Site, id: string): Result<string, PhaseWriteError> {
       message: 'A change id holds only ASCII letters, digits, ".", "_" and "-".',
     });
   }
-  return site
-    .newFiles()
-    .locate(join(changesFolder(site.root), id))
-    .andThen(({ path, stats }) =>
-      stats?.isDirectory() && id !== ARCHIVE_FOLDER
-        ? ok(path)
-        : err({
-            code: 'change-not-found',
-            message: `There is no active change ${quote(id)}.`,
-          } as const),
-    );
+  // By its listed name, since some systems take "ARCHIVE" and "archive." for the archive.
+  const files = site.newFiles();
+  const isListed = files
+    .list(changesFolder(site.root))
+    .unwrapOr([])
+    .some(({ name }) => name === id);
+  return files.locate(join(changesFolder(site.root), id)).andThen(({ path, stats }) =>
+    stats?.isDirectory() && isListed && id.toLowerCase() !== ARCHIVE_FOLDER
+      ? ok(path)
+      : err({
+          code: 'change-not-found',
+          message: `There is no active change ${quote(id)}.`,
+        } as const),
+  );
 }
 
 function rewrite(
@@ -78,7 +88,7 @@ function rewrite(
     const text = yield* edit(previous && (yield* decode(path, previous)));
     return exceeds(text, MARKDOWN_LIMIT)
       ? err(tooLarge(MARKDOWN_LIMIT))
-      : ok({ path, previous, content: Buffer.from(text) });
+      : ok({ path, text, isNew: previous === null });
   }).mapErr((problem) => inFile(file, problem));
 }
 
@@ -109,25 +119,34 @@ function applyEdit(site: Site, directory: string, edit: Edit): ResultAsync<Phase
       ? [yield* rewrite(files, join(directory, QUESTION_FILE), edit.question)]
       : [];
     const metadata = yield* rewrite(files, file, (text) => editMetadata(text ?? '', changes));
-    yield* applyChanges([...question, metadata]);
-    return ok(phase);
+    return applyChanges([...question, metadata], () => okAsync(phase));
   });
 }
 
-/** The lock is on the change's folder. No other tool takes one, so where it is unavailable the write goes on. */
+/** The lock is on the change's folder. Windows cannot lock a folder, so there a file stands for it. */
+async function lockFor({ repository }: Site, directory: string): Promise<string> {
+  if (process.platform !== 'win32') return directory;
+  const [{ createHash }, { tmpdir }] = await Promise.all([
+    import('node:crypto'),
+    import('node:os'),
+  ]);
+  const name = createHash('sha256').update(directory.toLowerCase()).digest('hex');
+  return join(repository?.gitDirectory ?? tmpdir(), `worklanes-${name}.lock`);
+}
+
 function editChange(
   root: string,
   id: string,
+  options: WaitOptions,
   edit: Result<Edit, PhaseWriteError>,
 ): ResultAsync<Phase, PhaseWriteError> {
   return openSite(root).asyncAndThen((site) =>
-    findChange(site, id).asyncAndThen((directory) =>
-      edit.asyncAndThen((checked) => {
-        const work = () => applyEdit(site, directory, checked);
-        return withLocks([directory], DEFAULT_LOCK_TIMEOUT_MS, work).orElse((error) =>
-          error.code === 'lock-unavailable' ? work() : errAsync(error),
-        );
-      }),
+    Result.combine([findChange(site, id), edit]).asyncAndThen(([directory, checked]) =>
+      inTurn(site.repository?.gitDirectory ?? site.root, options.signal, () =>
+        ResultAsync.fromSafePromise(lockFor(site, directory)).andThen((lock) =>
+          withLocks([lock], options, () => applyEdit(site, directory, checked)),
+        ),
+      ),
     ),
   );
 }
@@ -139,16 +158,16 @@ function editChange(
 export function advanceChange(
   root: string,
   id: string,
-  options?: { readonly to?: Phase | undefined },
+  options?: WaitOptions & { readonly to?: Phase | undefined },
 ): ResultAsync<Phase, PhaseWriteError> {
-  return editChange(root, id, ok({ operation: 'advance', to: options?.to }));
+  return editChange(root, id, { ...options }, ok({ operation: 'advance', to: options?.to }));
 }
 
 /** Stops a coded or reviewed change with a question for a human. It replaces the previous question. */
 export function escalateChange(
   root: string,
   id: string,
-  request: { readonly question: string; readonly context?: string | undefined },
+  request: WaitOptions & { readonly question: string; readonly context?: string | undefined },
 ): ResultAsync<Phase, PhaseWriteError> {
   const { question, context } = { ...request };
   const edit: Edit = {
@@ -158,6 +177,7 @@ export function escalateChange(
   return editChange(
     root,
     id,
+    { ...request },
     isBlank(question)
       ? err({ code: 'question-empty', message: 'An escalation needs a question.' })
       : ok(edit),
@@ -168,7 +188,7 @@ export function escalateChange(
 export function answerChange(
   root: string,
   id: string,
-  request: { readonly answer: string },
+  request: WaitOptions & { readonly answer: string },
 ): ResultAsync<Phase, PhaseWriteError> {
   const { answer } = { ...request };
   const edit: Edit = {
@@ -184,6 +204,7 @@ export function answerChange(
   return editChange(
     root,
     id,
+    { ...request },
     isBlank(answer) ? err({ code: 'answer-empty', message: 'An answer needs text.' }) : ok(edit),
   );
 }

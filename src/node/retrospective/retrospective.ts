@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { err, ok, okAsync, type Result, type ResultAsync } from 'neverthrow';
+import { err, ok, type Result, type ResultAsync } from 'neverthrow';
 import { instantOf, type Instant } from '../../input/instant.js';
 import { DATA_LIMIT } from '../../input/limits.js';
 import { inFile, type Problem } from '../../input/problem.js';
@@ -24,12 +24,8 @@ import { loadMission, type LoadedMission, type LoadError } from '../mission/read
 import { withSurvey } from '../mission/survey.js';
 import { openByHandle } from '../project/lookup.js';
 import { openSite } from '../project/site.js';
-import {
-  transact,
-  type Change,
-  type TransactionError,
-  type WriteOptions,
-} from '../write/transaction.js';
+import type { WriteOptions } from '../write/session.js';
+import { transact, type PlannedWrite, type TransactionError } from '../write/transaction.js';
 
 const refOf = ({
   id,
@@ -112,7 +108,7 @@ export interface CreateRetrospectiveOptions extends WriteOptions {
 function planCreation(
   loaded: LoadedMission,
   facts: { author: RecordAuthor; now: Instant; eventId: string },
-): Result<Change & { outcome: RetrospectiveOutcome }, Problem<'invalid-request'>> {
+): Result<PlannedWrite & { outcome: RetrospectiveOutcome }, Problem<'invalid-request'>> {
   const mission = refOf(loaded.mission);
   const outcome =
     findRecord(loaded, mission) ?? withoutRecord(mission, missingArtifacts(loaded.mission));
@@ -142,11 +138,16 @@ export function createRetrospective(
   options?: CreateRetrospectiveOptions,
 ): ResultAsync<RetrospectiveOutcome, TransactionError | Problem<'invalid-request'>> {
   const author = options?.author ?? { kind: 'agent', id: 'agent' };
-  return readRetrospective(root, handle).andThen((outcome) =>
-    outcome.kind === 'missing'
-      ? transact(outcome.mission.directory, options, (loaded, { now, nextId }) =>
-          planCreation(loaded, { author, now: instantOf(now) as Instant, eventId: nextId() }),
-        ).map(({ change }) => change.outcome)
-      : okAsync(outcome),
-  );
+  const create = ({ directory }: MissionRef) =>
+    transact(directory, { ...options }, (loaded, { now, nextId }) =>
+      planCreation(loaded, { author, now: instantOf(now) as Instant, eventId: nextId() }),
+    ).map(({ planned }) => planned.outcome);
+  return readRetrospective(root, handle).andThen((outcome) => {
+    if (outcome.kind === 'missing') return create(outcome.mission);
+    if (outcome.kind !== 'found') return ok(outcome);
+    // An interrupted call may have left the record uncommitted. Where nothing can be written, none did.
+    return create(outcome.mission).orElse((error) =>
+      error.code === 'commit-failed' ? err(error) : ok(outcome),
+    );
+  });
 }

@@ -11,12 +11,8 @@ import type { FileResult } from '../files/files.js';
 import { findRepository } from '../git/repository.js';
 import { artifactFolders } from '../mission/open.js';
 import type { LoadedMission } from '../mission/read-mission.js';
-import {
-  transact,
-  type TransactionError,
-  type WriteOptions,
-  type Written,
-} from '../write/transaction.js';
+import type { WriteOptions } from '../write/session.js';
+import { transact, type TransactionError, type Written } from '../write/transaction.js';
 
 /** What a rejection wrote. */
 export interface Rejected extends Written {
@@ -56,7 +52,7 @@ export function rejectReview(
         subject: `reject ${plan.cycle.wpId} in review cycle ${plan.cycle.cycleNumber}`,
         newFiles: [plan.artifact],
       }));
-  }).map(({ written, change: { cycle, pointer, reviewResult } }) => ({
+  }).map(({ written, planned: { cycle, pointer, reviewResult } }) => ({
     ...written,
     cycle,
     pointer,

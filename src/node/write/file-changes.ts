@@ -1,23 +1,30 @@
-import { lstatSync, mkdirSync, rmdirSync } from 'node:fs';
-import { link, readFile, rm, writeFile } from 'node:fs/promises';
-import { basename, dirname, join } from 'node:path';
-import { err, fromThrowable, ok, ResultAsync, type Result } from 'neverthrow';
+import { existsSync, lstatSync, mkdirSync } from 'node:fs';
+import { copyFile, link, mkdir, rm, rmdir } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import { err, fromThrowable, ok, ResultAsync, safeTry, type Result } from 'neverthrow';
 import { inFile, messageOf, type FileCode, type Problem } from '../../input/problem.js';
 import type { Files } from '../files/files.js';
+import { discard, moveOver, siblingOf, writeDraft } from './atomic.js';
 
 /** A file could not be written. Everything that the operation had changed was put back. */
 export type FileWriteError = Problem<'write-failed' | FileCode>;
 
+/** A write failed, and so did putting its files back. It may stand, uncommitted. */
+export type RestoreError = Problem<'restore-failed'>;
+
 /** A file's new content. */
 export interface FileChange {
   readonly path: string;
-  readonly content: Buffer;
-  /** What to restore on failure. Null for a new file, which never replaces one that has appeared. */
-  readonly previous: Buffer | null;
+  readonly text: string;
+  /** A new file never replaces one that has appeared meanwhile. */
+  readonly isNew: boolean;
 }
 
-function writeFailed(path: string, cause: unknown): FileWriteError {
-  return inFile(path, { code: 'write-failed', message: `Cannot be written: ${messageOf(cause)}.` });
+export function writeFailed(path: string, cause: unknown): Problem<'write-failed'> {
+  return inFile(path, {
+    code: 'write-failed',
+    message: `Cannot be written: ${messageOf(cause)}. Nothing was changed.`,
+  });
 }
 
 /** The real path to write to. It is inside the boundary, and is not itself a symbolic link. */
@@ -32,73 +39,100 @@ export function writablePath(files: Files, path: string): Result<string, FileWri
     );
 }
 
-export function makeFolder(path: string): Result<string | undefined, FileWriteError> {
+export function makeFolder(path: string): Result<unknown, FileWriteError> {
   return fromThrowable(
     () => mkdirSync(path, { recursive: true }),
     (error) => writeFailed(path, error),
   )();
 }
 
-/** Keeps the file's mode. A reader sees the old content or the new, never a part. */
-async function replace(path: string, content: Buffer): Promise<void> {
-  const { default: writeFileAtomic } = await import('write-file-atomic');
-  await writeFileAtomic(path, content);
-}
-
-/** Unlike a rename, a hard link fails when the name is taken. */
-async function create(path: string, content: Buffer): Promise<void> {
-  const draft = join(dirname(path), `.${basename(path)}.worklanes`);
-  await rm(draft, { force: true });
-  try {
-    await writeFile(draft, content, { flag: 'wx', flush: true });
-    await link(draft, path);
-  } finally {
-    await rm(draft, { force: true });
+/**
+ * Keeps a file's present content under another name, so that undoing needs no free space. A hook
+ * cannot see it in `hideIn`, but a link cannot always reach that folder, and some disks have no links.
+ */
+async function keepOld(path: string, hideIn: string | undefined, index: number): Promise<string> {
+  const beside = siblingOf(path, '-old');
+  await rm(beside, { force: true });
+  for (const backup of hideIn === undefined ? [beside] : [join(hideIn, `old-${index}`), beside]) {
+    if (
+      await link(path, backup).then(
+        () => true,
+        () => false,
+      )
+    )
+      return backup;
   }
+  await copyFile(path, beside);
+  return beside;
 }
 
-type Undo = () => Promise<void> | void;
+/** What a run of changes has done so far. */
+interface Trail {
+  readonly undo: (() => Promise<void>)[];
+  readonly leftovers: string[];
+  /** Innermost first. */
+  readonly newFolders: string[];
+}
 
-async function apply({ path, content, previous }: FileChange, undo: Undo[]): Promise<void> {
-  const folder = dirname(path);
-  if (mkdirSync(folder, { recursive: true }) !== undefined)
-    undo.push(
-      () =>
-        void fromThrowable(() => {
-          rmdirSync(folder);
-        })(),
+/** Does everything that can run out of space, and gives the step that makes the change visible. */
+async function prepare(
+  { path, text, isNew }: FileChange,
+  trail: Trail,
+  hideIn: string | undefined,
+) {
+  const missing: string[] = [];
+  for (let folder = dirname(path); !existsSync(folder); folder = dirname(folder))
+    missing.push(folder);
+  trail.newFolders.unshift(...missing);
+  if (missing.length > 0) await mkdir(dirname(path), { recursive: true });
+  trail.leftovers.push(siblingOf(path), siblingOf(path, '-old'));
+  await writeDraft(path, text);
+  const backup = isNew ? undefined : await keepOld(path, hideIn, trail.leftovers.length);
+  if (backup !== undefined) trail.leftovers.push(backup);
+  return async () => {
+    if (isNew && existsSync(path)) throw new Error('another program has just created it');
+    await moveOver(siblingOf(path), path);
+    trail.undo.unshift(() =>
+      backup === undefined ? rm(path, { force: true }) : moveOver(backup, path),
     );
-  await (previous ? replace(path, content) : create(path, content));
-  undo.push(() => (previous ? replace(path, previous) : rm(path, { force: true })));
-  if (!content.equals(await readFile(path)))
-    throw new Error('it does not read back as it was written');
+  };
 }
 
 /**
- * Writes the files in order, each atomically and read back, and then runs `finish`. If anything
- * fails they are restored in reverse order, so a file never outlives one that it refers to.
+ * Replaces the files in order, each atomically, and then runs `finish`. If anything fails they are
+ * restored in reverse order, so a file never outlives one that it refers to.
  */
-export function applyChanges<E extends Problem = never>(
+export function applyChanges<T, E extends Problem>(
   changes: readonly FileChange[],
-  finish?: () => ResultAsync<unknown, E>,
-): ResultAsync<void, E | FileWriteError> {
-  const run = async (): Promise<Result<void, E | FileWriteError>> => {
-    const undo: Undo[] = [];
-    let outcome: Result<unknown, E | FileWriteError> = ok();
-    for (const change of changes) {
-      if (outcome.isOk())
-        outcome = await ResultAsync.fromPromise(apply(change, undo), (error) =>
-          writeFailed(change.path, error),
-        );
-    }
-    if (outcome.isOk() && finish) outcome = await finish();
-    if (outcome.isOk()) return ok();
+  finish: () => ResultAsync<T, E>,
+  hideIn?: string,
+): ResultAsync<T, E | FileWriteError | RestoreError> {
+  const trail: Trail = { undo: [], leftovers: [], newFolders: [] };
+  const attempt = <Value>(path: string, work: Promise<Value>) =>
+    ResultAsync.fromPromise(work, (error) => writeFailed(path, error));
+  const apply = safeTry<T, E | FileWriteError>(async function* () {
+    const steps = [];
+    for (const change of changes)
+      steps.push({
+        ...change,
+        publish: yield* attempt(change.path, prepare(change, trail, hideIn)),
+      });
+    for (const { path, publish } of steps) yield* attempt(path, publish());
+    return finish();
+  });
+  const run = async (): Promise<Result<T, E | FileWriteError | RestoreError>> => {
+    const outcome = await apply;
     try {
-      for (const step of undo.reverse()) await step();
-      return err(outcome.error);
+      if (outcome.isErr()) for (const step of trail.undo) await step();
+      return outcome;
     } catch (error) {
-      const message = `${outcome.error.message} Restoring the files failed too (${messageOf(error)}), so the write may stand. Check with "git status".`;
-      return err({ ...outcome.error, message });
+      const cause = outcome.isErr() ? outcome.error.code : '';
+      const message = `The write failed (${cause}). Restoring the files failed too (${messageOf(error)}), so it may stand. Check with "git status".`;
+      return err({ code: 'restore-failed', message });
+    } finally {
+      await Promise.all(trail.leftovers.map(discard));
+      if (outcome.isErr())
+        for (const folder of trail.newFolders) await rmdir(folder).catch(() => undefined);
     }
   };
   return new ResultAsync(run());

@@ -16,7 +16,8 @@ import type { Refusal } from '../../write/step.js';
 import type { LoadedMission } from '../mission/read-mission.js';
 import type { Survey } from '../mission/survey.js';
 import { resolvePointer } from '../review/resolve.js';
-import { transact, type TransactionError, type WriteOptions, type Written } from './transaction.js';
+import type { WriteOptions } from './session.js';
+import { transact, type TransactionError, type Written } from './transaction.js';
 
 /** Why a write did not happen. The log's bytes are as they were. */
 export type WriteError = Refusal | TransactionError | Problem<'pointer-unresolved'>;

@@ -1,0 +1,30 @@
+import { join } from 'node:path';
+import { ok, type Result } from 'neverthrow';
+import type { Mapping } from '../../input/json.js';
+import { DATA_LIMIT, type InputCode } from '../../input/limits.js';
+import { inFile, type FileCode, type Problem } from '../../input/problem.js';
+import { parseYamlMapping } from '../../input/yaml.js';
+import type { Survey } from '../mission/survey.js';
+
+function readSettingsFile({ site, files }: Pick<Survey, 'site' | 'files'>, name: string) {
+  const file = join(site.mainRoot, '.kittify', name);
+  return files
+    .text(file, DATA_LIMIT)
+    .andThen((text) =>
+      text === null ? ok({}) : parseYamlMapping(text, { syntax: 'config-invalid' }),
+    )
+    .mapErr((problem) => inFile(file, problem));
+}
+
+/** Why a project's `.kittify/config.yaml` cannot be read. */
+export type ConfigError = Problem<'config-invalid' | FileCode | InputCode>;
+
+/** The project's `.kittify/config.yaml`. A missing one is empty. */
+export function readConfig(survey: Pick<Survey, 'site' | 'files'>): Result<Mapping, ConfigError> {
+  return readSettingsFile(survey, 'config.yaml');
+}
+
+/** The project's `.kittify/metadata.yaml`. One that is missing or broken is empty. */
+export function readMetadata(survey: Pick<Survey, 'site' | 'files'>): Mapping {
+  return readSettingsFile(survey, 'metadata.yaml').unwrapOr({});
+}

@@ -1,0 +1,49 @@
+import { err, ok, type Result } from 'neverthrow';
+import type { Mapping } from '../input/json.js';
+import type { Problem } from '../input/problem.js';
+import { settingAt } from './settings.js';
+
+/** The caller must choose, or chose what a coordinated mission does not allow. */
+export type CommitChoiceError = Problem<'commit-choice-required' | 'commit-required'>;
+
+/** What decides whether a write commits. */
+export interface CommitFacts {
+  readonly choice: boolean | undefined;
+  /** Whether the log lives on a coordination branch. */
+  readonly isCoordinated: boolean;
+  /** The branch of each checkout that would get a commit. Null when it has none. */
+  readonly branches: readonly (string | null)[];
+  readonly remoteDefaults: readonly string[];
+  readonly config: Result<Mapping, Problem>;
+}
+
+function mustChoose(cause: string): Result<never, CommitChoiceError> {
+  return err({
+    code: 'commit-choice-required',
+    message: `${cause}. Pass commit: true, or commit: false if the mission is not coordinated. Rows that stay uncommitted are erased by "spec-kitty merge".`,
+  });
+}
+
+/** Writes commit, unless the caller says otherwise or a commit might be unwelcome. */
+export function shouldCommit(facts: CommitFacts): Result<boolean, CommitChoiceError> {
+  const { choice, config, branches } = facts;
+  if (choice === false && facts.isCoordinated) {
+    return err({
+      code: 'commit-required',
+      message:
+        "A coordinated mission's log lives on its branch, so every write commits. Pass commit: true.",
+    });
+  }
+  if (typeof choice === 'boolean') return ok(choice);
+  if (config.isErr())
+    return mustChoose(`The project's settings are unknown (${config.error.message})`);
+  const autoCommit = settingAt(config.value, 'agents', 'auto_commit') ?? config.value.auto_commit;
+  if (typeof autoCommit === 'string' && /^(?:false|no|off)$/i.test(autoCommit))
+    return mustChoose('.kittify/config.yaml turns auto_commit off');
+  if (branches.includes(null))
+    return mustChoose('No branch is checked out, so a commit could be lost');
+  const listed = settingAt(config.value, 'protection', 'protected_branches');
+  const guarded = [listed ?? ['main', 'master', ...facts.remoteDefaults]].flat() as unknown[];
+  const branch = branches.find((name) => guarded.includes(name));
+  return branch ? mustChoose(`The branch ${branch} is protected`) : ok(true);
+}
