@@ -14,6 +14,7 @@ import { benchLint } from './lint.js';
 import { table } from './measure.js';
 import { benchOpenSpec, benchProject, benchReplay, benchStartup } from './reading.js';
 import { benchTransitions } from './transitions.js';
+import { benchWrite } from './writing.js';
 
 const { values, positionals } = parseArgs({
   options: { corpus: { type: 'string', default: '../shared/corpus' } },
@@ -38,6 +39,7 @@ const projects = [
 table('Targets', 'Work', 'worklanes', 'Beside', 'Result', 'Target');
 if (wants('replay')) for (const [name, root] of projects) benchReplay(root, name);
 if (wants('project')) for (const [name, root] of projects) await benchProject(root, name);
+if (wants('write')) await benchWrite();
 if (wants('transitions')) await benchTransitions();
 if (wants('startup')) await benchStartup(join(generatedProject(1), 'kitty-specs', 'mission-0'));
 if (wants('openspec')) {

@@ -8,7 +8,7 @@ import type { Job } from './worker.js';
 let entry: string | undefined;
 
 /** Bundled from the source, so that a worker starts fast and never runs a stale build. */
-function workerEntry(): string {
+export function workerEntry(): string {
   if (entry) return entry;
   entry = fileURLToPath(new URL(`../../.cache/worker-${process.pid}.mjs`, import.meta.url));
   const source = fileURLToPath(new URL('worker.ts', import.meta.url));

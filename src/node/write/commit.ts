@@ -79,8 +79,10 @@ function runCommit(bench: Workbench, commit: Commit, paths: readonly string[]) {
   )
     .andThen(() =>
       untracked.length === 0
-        ? ok()
-        : git(checkout.path, withPaths(['add', '--intent-to-add'], untracked), options),
+        ? okAsync(null)
+        : git(checkout.path, withPaths(['add', '--intent-to-add'], untracked), options).map(
+            () => null,
+          ),
     )
     .andThen(() =>
       git(
