@@ -141,6 +141,7 @@ export {
   type MissionPhase,
   type NextStep,
 } from './mission/next-step.js';
+export { workspaceOf, type Workspace, type WorkspacePlan } from './mission/workspace.js';
 export { progressOf, type Progress, type ProgressWeights } from './mission/progress.js';
 export { unmetDependencies } from './mission/readiness.js';
 export { recoveryFor, type Recovery, type RecoveryFacts } from './mission/recovery.js';
@@ -169,6 +170,7 @@ export type {
   Stamps,
   StartImplementationRequest,
   StartReviewRequest,
+  WriteFacts,
   WriteRequest,
 } from './write/requests.js';
 export type { Refusal } from './write/step.js';

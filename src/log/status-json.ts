@@ -2,12 +2,13 @@ import { err, ok, type Result } from 'neverthrow';
 import * as z from 'zod/mini';
 import { groupBy, uniqueBy } from '../input/collections.js';
 import { isMapping, type Mapping } from '../input/json.js';
-import type { Problem } from '../input/problem.js';
 import { once } from '../input/once.js';
+import type { Problem } from '../input/problem.js';
 import { integer, parseFields } from '../input/schema.js';
 import { isSafeSegment } from '../input/text.js';
 import { isBlank } from '../lane/guards.js';
 import { DISPLAY_LANES, Lane } from '../lane/lane.js';
+import { reasonSourceOf } from './cancellation.js';
 import { encodeOverride, encodeResult } from './encode-row.js';
 import { reduceLog } from './reduce.js';
 import { renderJsonFile } from './render-json.js';
@@ -68,11 +69,6 @@ function encodeStatus(status: WPStatus) {
     notes: status.notes,
     tracker_refs: status.trackerRefs,
   };
-}
-
-function reasonSourceOf({ reason, reasonSource }: TransitionRow): string {
-  const isSynthetic = isBlank(reason) || /^(?:Force move to |move-task: )/.test(reason ?? '');
-  return reasonSource ?? (isSynthetic ? 'synthetic' : 'operator');
 }
 
 /** These count rows that were set aside too, so they come from the rows and not from the fold. */

@@ -2,9 +2,10 @@ import { ok, type Result } from 'neverthrow';
 import { resolveAgent } from '../agent/assignment.js';
 import type { InputCode } from '../input/limits.js';
 import { inFile, type Problem } from '../input/problem.js';
-import { compareText, type FileText } from '../input/text.js';
+import { compareText, unwrapText, type FileText } from '../input/text.js';
 import { Lane } from '../lane/lane.js';
 import { wpStateFor } from '../lane/state.js';
+import { cancellationOf } from '../log/cancellation.js';
 import { isSeed } from '../log/causal.js';
 import { EMPTY_LOG, parseEventLog, type LogError } from '../log/parse-log.js';
 import { reduceLog, type SetAside } from '../log/reduce.js';
@@ -13,10 +14,11 @@ import type { SetAsideReason } from '../log/rule-set.js';
 import type { WPStatus } from '../log/status.js';
 import type { WPId } from '../log/wp-id.js';
 import { parseMissionMeta, type MissionMeta } from './identity.js';
-import { isArchivePath, LOG_FILE, META_FILE } from './layout.js';
+import { isArchivePath, LANES_FILE, LOG_FILE, META_FILE } from './layout.js';
 import { lifecycleOf } from './lifecycle.js';
 import type { Mission, MissionDiagnosticCode, MissionSource, WorkPackage } from './mission.js';
 import { readRoster, type Report, type RosterEntry } from './roster.js';
+import { parseWorkspacePlan } from './workspace.js';
 
 /** A mission's files, from wherever they were read. */
 export interface MissionFiles {
@@ -24,7 +26,7 @@ export interface MissionFiles {
   readonly directory: string;
   /**
    * Texts by path within that folder, with `/` between steps: `meta.json`, `status.events.jsonl`,
-   * `tasks/WP01-wick.md`. Of other files only the name matters.
+   * `lanes.json`, `tasks/WP01-wick.md`. Of other files only the name matters.
    */
   readonly files: Readonly<Record<string, string>>;
 }
@@ -92,6 +94,19 @@ export function assembleMission({ directory, meta, files, ...parts }: MissionPar
       diagnostics.push(inFile(parts.log.file, describeSetAside(setAside)));
   }
 
+  const cancellations = new Map(
+    log.transitions
+      .filter(({ to }) => to === Lane.Canceled)
+      .map((row) => [row.eventId, cancellationOf(row)]),
+  );
+  const workspacePlan =
+    files[LANES_FILE] === undefined
+      ? null
+      : unwrapText(files[LANES_FILE])
+          .andThen((text) => parseWorkspacePlan(text, meta.identity))
+          .orTee((problem) => report(LANES_FILE, problem))
+          .unwrapOr(null);
+
   const join = (id: WPId, entry: RosterEntry | null): WorkPackage => {
     const status = statuses.get(id) ?? null;
     statuses.delete(id);
@@ -109,6 +124,7 @@ export function assembleMission({ directory, meta, files, ...parts }: MissionPar
       authoredAgent: agent?.unwrapOr(null) ?? null,
       runtimeAgent: status?.agent ?? null,
       verdict: status?.reviewResult?.verdict ?? null,
+      cancellation: cancellations.get(status?.lastEventId ?? '') ?? null,
       file: entry?.file ?? null,
       metadata,
       status,
@@ -132,6 +148,7 @@ export function assembleMission({ directory, meta, files, ...parts }: MissionPar
       .filter((file) => /^[^/]+\.md$/.test(file))
       .sort(compareText),
     workPackages,
+    workspacePlan,
     log,
     diagnostics,
   };

@@ -1,8 +1,10 @@
 import { listSome, type Problem } from '../input/problem.js';
+import { Lane } from '../lane/lane.js';
 import type { WPId } from '../log/wp-id.js';
+import { LANES_FILE } from './layout.js';
+import { isStarted } from './lifecycle.js';
 import type { Mission, WorkPackage } from './mission.js';
-import { withoutCanceled } from './next-step.js';
-import { hasRefusedFile, unmetIn, type Unmet } from './readiness.js';
+import { hasRefusedFile, unmetIn, withoutCanceled, type Unmet } from './readiness.js';
 import { hasCompleteOverride, hasStaleVerdict } from './review-health.js';
 
 /** What stops a merge. */
@@ -11,6 +13,7 @@ export type MergeBlockerCode =
   | 'dependencies-not-satisfied'
   | 'rejection-conflict'
   | 'wp-file-unreadable'
+  | 'canceled-work-in-workspace'
   | 'nothing-to-merge';
 
 /** One thing that stops a merge. */
@@ -47,6 +50,31 @@ export function mergeBlockersOf(wp: WorkPackage, unmet: Unmet): MergeBlocker[] {
   return blockers;
 }
 
+/** Spec Kitty merges every branch in `lanes.json`, with whatever was committed for a canceled work package. */
+export function canceledWorkBlockers({
+  workPackages,
+  workspacePlan,
+  diagnostics,
+  log,
+}: Mission): MergeBlocker[] {
+  const canceled = workPackages.filter(({ lane }) => lane === Lane.Canceled);
+  if (canceled.length === 0) return [];
+  const isPlanUnknown = diagnostics.some(({ file }) => file?.endsWith(LANES_FILE));
+  const listed = new Set(workspacePlan?.workspaces.flatMap(({ wpIds }) => wpIds));
+  const started = new Set(
+    log.transitions
+      .filter(({ from, to }) => isStarted(from) || isStarted(to))
+      .map(({ wpId }) => wpId),
+  );
+  return canceled
+    .filter(({ id }) => started.has(id) && (isPlanUnknown || listed.has(id)))
+    .map(({ id }) => ({
+      code: 'canceled-work-in-workspace',
+      wpId: id,
+      message: `${id} was canceled after work on it began, and its code would be merged. Drop its commits, and take it out of ${LANES_FILE}.`,
+    }));
+}
+
 /** Lists every work package that stops a merge, and why. Canceled ones are left out of the merge. */
 export function mergeReadinessOf(mission: Mission): MergeReadiness {
   const unmet = unmetIn(mission);
@@ -60,6 +88,6 @@ export function mergeReadinessOf(mission: Mission): MergeReadiness {
             message: 'The mission has no work package that is not canceled.',
           },
         ]
-      : merged.flatMap((wp) => mergeBlockersOf(wp, unmet));
+      : merged.flatMap((wp) => mergeBlockersOf(wp, unmet)).concat(canceledWorkBlockers(mission));
   return { isReady: blockers.length === 0, blockers };
 }

@@ -2,6 +2,7 @@ import type { AgentAssignment, AgentCode } from '../agent/assignment.js';
 import { listSome, quote, type FileCode, type Problem } from '../input/problem.js';
 import type { Lane } from '../lane/lane.js';
 import type { WPState } from '../lane/state.js';
+import type { Cancellation } from '../log/cancellation.js';
 import type { EventLog } from '../log/rows.js';
 import type { WPStatus } from '../log/status.js';
 import type { WPId } from '../log/wp-id.js';
@@ -9,6 +10,7 @@ import { parseWPPath } from '../work-package/file-name.js';
 import type { WPFileCode, WPMetadata } from '../work-package/metadata.js';
 import type { MissionIdentity } from './identity.js';
 import type { Lifecycle } from './lifecycle.js';
+import type { WorkspacePlan } from './workspace.js';
 
 /** A work package: its file and what the log says of it, joined. */
 export interface WorkPackage {
@@ -25,6 +27,8 @@ export interface WorkPackage {
   readonly runtimeAgent: string | null;
   /** The latest verdict in the log. Review files never decide it. */
   readonly verdict: string | null;
+  /** Null unless the log says that it is canceled. */
+  readonly cancellation: Cancellation | null;
   /** Relative to the mission's folder. Null when only the log knows the work package. */
   readonly file: string | null;
   /** Null without a file, or when the file is refused; the mission's diagnostics say why. */
@@ -42,6 +46,7 @@ export type MissionDiagnosticCode =
   | 'wp-id-mismatch'
   | 'wp-file-ambiguous'
   | 'meta-number-invalid'
+  | 'lanes-invalid'
   | 'row-set-aside'
   | HomeWarningCode;
 
@@ -85,6 +90,8 @@ export interface Mission extends MissionIdentity {
   readonly documents: readonly string[];
   /** Those with a file, by file name, then those that only the log knows. */
   readonly workPackages: readonly WorkPackage[];
+  /** Null when the mission has no `lanes.json`, or one that cannot be read. */
+  readonly workspacePlan: WorkspacePlan | null;
   /** Empty when the mission has no log. */
   readonly log: EventLog;
   readonly diagnostics: readonly Problem<MissionDiagnosticCode>[];

@@ -1,9 +1,10 @@
-import { Lane, isDisplayLane } from '../lane/lane.js';
-import { allowedTargets } from '../lane/table.js';
 import { listSome } from '../input/problem.js';
+import { isDisplayLane, Lane } from '../lane/lane.js';
+import { allowedTargets } from '../lane/table.js';
 import type { WPId } from '../log/wp-id.js';
+import { mergeReadinessOf, type MergeBlockerCode } from './merge-readiness.js';
 import type { Mission, WorkPackage } from './mission.js';
-import { awaitsClaim, readyWorkPackages } from './readiness.js';
+import { awaitsClaim, readyWorkPackages, withoutCanceled } from './readiness.js';
 
 /** Why a mission cannot go on. */
 export type BlockedReason =
@@ -13,7 +14,8 @@ export type BlockedReason =
   | 'not-finalized'
   | 'dependencies-not-satisfied'
   | 'all-canceled'
-  | 'mission-closed';
+  | 'mission-closed'
+  | MergeBlockerCode;
 
 /** What a mission needs next, the work package that it concerns, and why. */
 export type NextStep = { readonly message: string } & (
@@ -59,13 +61,9 @@ const OBSTACLES: readonly (readonly [BlockedReason, Test, string])[] = [
   [
     'dependencies-not-satisfied',
     awaitsClaim,
-    'waits on a dependency that is canceled, unknown or on a cycle',
+    'waits on a dependency that is canceled with no reason, unknown or on a cycle',
   ],
 ];
-
-export function withoutCanceled({ workPackages }: Mission): WorkPackage[] {
-  return workPackages.filter(({ lane }) => lane !== Lane.Canceled);
-}
 
 const ALL_DONE: NextStep = {
   kind: 'complete',
@@ -156,6 +154,8 @@ export function nextStep(
     const wp = active.find(test);
     if (wp) return blocked(reason, `${wp.id} ${text}.`, wp.id);
   }
+  const [blocker] = mergeReadinessOf(mission).blockers;
+  if (blocker) return blocked(blocker.code, blocker.message, blocker.wpId);
   const unmerged = active.filter(({ state }) => !state.isTerminal).map(({ id }) => id);
   return {
     kind: 'merge',

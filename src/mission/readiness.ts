@@ -9,14 +9,23 @@ export type Unmet = (wp: WorkPackage) => WPId[];
 /** Indexes the mission once, for callers that ask about many work packages. */
 export function unmetIn({ workPackages }: Mission): Unmet {
   const satisfied = new Set(
-    workPackages.filter(({ state }) => state.isMergeReady).map(({ id }) => id),
+    workPackages
+      .filter(({ state, cancellation }) => state.isMergeReady || cancellation?.isByOperator)
+      .map(({ id }) => id),
   );
   return ({ dependencies }) => dependencies.filter((id) => !satisfied.has(id));
 }
 
-/** The direct dependencies that are not merge-ready, in declared order. Unknown ids are among them. */
+/**
+ * The direct dependencies that are neither merge-ready nor canceled by a person with a reason, in
+ * declared order. Unknown ids are among them.
+ */
 export function unmetDependencies(mission: Mission, workPackage: WorkPackage): WPId[] {
   return unmetIn(mission)(workPackage);
+}
+
+export function withoutCanceled({ workPackages }: Mission): WorkPackage[] {
+  return workPackages.filter(({ lane }) => lane !== Lane.Canceled);
 }
 
 export function awaitsClaim({ lane }: WorkPackage): boolean {

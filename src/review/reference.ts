@@ -17,7 +17,9 @@ export type Reference =
 
 export const REVIEW_CLAIM_SENTINEL = 'action-review-claim';
 
-const SENTINELS = [REVIEW_CLAIM_SENTINEL, 'workflow-review-claim', 'force-override'];
+export const FORCE_SENTINEL = 'force-override';
+
+const SENTINELS = [REVIEW_CLAIM_SENTINEL, 'workflow-review-claim', FORCE_SENTINEL];
 const LEGACY_SCHEME = 'feedback://';
 
 /** Markers that Spec Kitty stores where a reference would go. They lead to no feedback. */

@@ -1,18 +1,16 @@
 import { err, ok, Result } from 'neverthrow';
 import { match } from 'ts-pattern';
-import { quote } from '../input/problem.js';
-import { isBlank } from '../lane/guards.js';
 import { Lane } from '../lane/lane.js';
-import { wpStateFor } from '../lane/state.js';
-import { actorName, type AnnotationDelta } from '../log/rows.js';
-import { isClaim } from '../log/rule-set.js';
+import { isSameAgent, latestImplementer } from '../log/actor.js';
+import { appliedTransitions } from '../log/history.js';
+import { actorName } from '../log/rows.js';
 import { isNumberedId } from '../log/wp-id.js';
-import { mergeBlockersOf } from '../mission/merge-readiness.js';
+import { canceledWorkBlockers, mergeBlockersOf } from '../mission/merge-readiness.js';
 import { workPackageOf, wpNotFound, type Mission, type WorkPackage } from '../mission/mission.js';
-import { withoutCanceled } from '../mission/next-step.js';
-import { unmetIn } from '../mission/readiness.js';
+import { unmetIn, withoutCanceled } from '../mission/readiness.js';
 import { hasCompleteOverride } from '../mission/review-health.js';
-import { REVIEW_CLAIM_SENTINEL } from '../review/reference.js';
+import { FORCE_SENTINEL, REVIEW_CLAIM_SENTINEL } from '../review/reference.js';
+import { checkImplementer, checkReviewer } from './holder.js';
 import type {
   AnnotateRequest,
   MarkMergedRequest,
@@ -22,33 +20,10 @@ import type {
   StartReviewRequest,
   WriteRequest,
 } from './requests.js';
-import {
-  invalidWPId,
-  isEmptyDelta,
-  planStep,
-  type Batch,
-  type Refusal,
-  type Step,
-} from './step.js';
+import { slotsAfter } from './slots.js';
+import { invalidWPId, isEmptyDelta, planStep, type Batch, type Refusal } from './step.js';
 
 type Planned = Result<Batch[], Refusal>;
-
-/** Actors that Spec Kitty records when it does not know who is working. */
-const ANONYMOUS = ['', 'implement-command', 'unknown'];
-
-/**
- * The annotation that makes the `agent` slot name the new holder. A claim needs one only after an
- * earlier annotation touched the slot, since annotations apply after all transitions.
- */
-function holderDelta(mission: Mission, steps: readonly Step[]): AnnotationDelta {
-  const reviewClaim = steps.find(({ to }) => to === Lane.InReview);
-  if (reviewClaim) return { agent: actorName(reviewClaim.actor) };
-  const claim = steps.find(isClaim);
-  const isShadowed = mission.log.annotations.some(
-    ({ wpId, delta }) => wpId === claim?.wpId && (delta.agent ?? delta.releaseRuntimeClaim),
-  );
-  return isShadowed ? { agent: String(claim?.policyMetadata?.agent) } : {};
-}
 
 /** Moves a work package through the targets in turn, as one batch. */
 function moveThrough(
@@ -62,7 +37,12 @@ function moveThrough(
   return Result.combine(
     targets.map((to, index) => planStep(mission, wp, lanes[index] as Lane, { ...request, to })),
   ).map((steps) => [
-    { wpId, actor, steps, annotation: { ...holderDelta(mission, steps), ...request.annotation } },
+    {
+      wpId,
+      actor,
+      steps,
+      annotation: { ...slotsAfter(mission, wp, steps), ...request.annotation },
+    },
   ]);
 }
 
@@ -84,15 +64,28 @@ function seed(mission: Mission, { actor }: SeedRequest): Planned {
   return moveEach(mission, unseeded, ({ id }) => ({ wpId: id, actor, to: Lane.Planned }));
 }
 
-function claimConflict({ id, lane, status }: WorkPackage): Planned {
-  return err({
-    code: 'claim-conflict',
-    message: `${id} is ${lane}, held by ${quote(status?.actor ?? '')}. Pick other work.`,
-  });
-}
-
 function startRejected({ id, lane }: WorkPackage, remedy: string): Planned {
   return err({ code: 'start-rejected', message: `${id} is ${lane}. ${remedy}` });
+}
+
+/** Takes work back from review or approval, by force. Spec Kitty 4 marks it when that is not the implementer's own doing. */
+function rework(
+  mission: Mission,
+  wp: WorkPackage,
+  move: Omit<MoveRequest, 'to'>,
+  note: string,
+): Planned {
+  const { actor, annotation } = move;
+  const implementer = latestImplementer(appliedTransitions(mission.log, wp.id));
+  const isOwn =
+    wp.lane === Lane.ForReview && implementer !== null && isSameAgent(implementer, actor);
+  const marks = mission.workspacePlan
+    ? { reviewRef: FORCE_SENTINEL, reason: isOwn ? note : `Operator force: ${note}` }
+    : { reason: note };
+  const taken = wp.runtimeAgent === null ? annotation : { agent: actorName(actor), ...annotation };
+  return moveThrough(mission, { ...move, ...marks, force: true, annotation: taken }, [
+    Lane.InProgress,
+  ]);
 }
 
 function startImplementation(
@@ -102,42 +95,32 @@ function startImplementation(
 ): Planned {
   const { wpId, actor, executionMode, policyMetadata, annotation, reworkReason } = request;
   const move = { wpId, actor, executionMode, policyMetadata, annotation };
-  const holder = wp.status?.actor.trim() ?? '';
-  const isHeldByOther = !ANONYMOUS.includes(holder) && holder !== actorName(actor).trim();
-  const rework = () => {
-    const taken =
-      wp.runtimeAgent === null ? annotation : { agent: actorName(actor), ...annotation };
-    return moveThrough(mission, { ...move, force: true, reason: reworkReason, annotation: taken }, [
-      Lane.InProgress,
-    ]);
-  };
   return match(wp.lane)
     .returnType<Planned>()
-    .with(Lane.Genesis, () =>
+    .with(Lane.Genesis, Lane.Uninitialized, () =>
       err({ code: 'not-finalized', message: `${wpId} has no lane yet. Seed the mission first.` }),
     )
     .with(Lane.Planned, () => moveThrough(mission, move, [Lane.Claimed, Lane.InProgress]))
     .with(Lane.Claimed, () =>
-      isHeldByOther ? claimConflict(wp) : moveThrough(mission, move, [Lane.InProgress]),
+      checkImplementer(mission, wp, actor).andThen(() =>
+        moveThrough(mission, move, [Lane.InProgress]),
+      ),
     )
-    .with(Lane.InProgress, () => (isHeldByOther ? claimConflict(wp) : ok([])))
-    .when(
-      (lane) => wpStateFor(lane).progressBucket === 'review',
-      () =>
-        isBlank(reworkReason)
-          ? startRejected(wp, 'Give a reworkReason to take it back.')
-          : rework(),
+    .with(Lane.InProgress, () => checkImplementer(mission, wp, actor).map(() => []))
+    .with(Lane.ForReview, Lane.InReview, Lane.Approved, () =>
+      reworkReason?.trim()
+        ? rework(mission, wp, move, reworkReason)
+        : startRejected(wp, 'Give a reworkReason to take it back.'),
     )
-    .otherwise(() => startRejected(wp, 'Implementation cannot start from there.'));
+    .with(Lane.Blocked, Lane.Done, Lane.Canceled, () =>
+      startRejected(wp, 'Implementation cannot start from there.'),
+    )
+    .exhaustive();
 }
 
 function startReview(mission: Mission, wp: WorkPackage, request: StartReviewRequest): Planned {
   const { wpId, actor, executionMode, policyMetadata } = request;
-  if (wp.lane === Lane.InReview) {
-    const holder = wp.status?.actor.trim() ?? '';
-    const isHeld = holder !== '' && (wp.status?.role === 'reviewer' || wp.runtimeAgent === holder);
-    return isHeld && holder !== actorName(actor).trim() ? claimConflict(wp) : ok([]);
-  }
+  if (wp.lane === Lane.InReview) return checkReviewer(mission, wp, actor).map(() => []);
   if (wp.lane !== Lane.ForReview)
     return startRejected(wp, `A review starts from ${Lane.ForReview}.`);
   const annotation = { role: 'reviewer', ...request.annotation };
@@ -183,7 +166,9 @@ function markMerged(mission: Mission, { wpIds, targetBranch }: MarkMergedRequest
     : withoutCanceled(mission);
   const open = chosen.filter(({ lane }) => lane !== Lane.Done);
   const unmet = unmetIn(mission);
-  const [blocker] = open.flatMap((wp) => mergeBlockersOf(wp, unmet));
+  const [blocker] = open
+    .flatMap((wp) => mergeBlockersOf(wp, unmet))
+    .concat(wpIds || open.length === 0 ? [] : canceledWorkBlockers(mission));
   return blocker
     ? err(blocker)
     : moveEach(mission, open, (wp) => mergedMove(wp, targetBranch ?? mission.targetBranch));

@@ -1,17 +1,22 @@
 import { err, ok, type Result } from 'neverthrow';
 import { addMicroseconds, instantOf, type Instant } from '../input/instant.js';
 import { isBlank } from '../lane/guards.js';
+import { Lane } from '../lane/lane.js';
+import type { Actor } from '../log/actor.js';
 import { renderRow, type NewRow } from '../log/encode-row.js';
 import { narrowLog } from '../log/history.js';
+import { isBackfill } from '../log/made-up.js';
 import { parseEventLog } from '../log/parse-log.js';
 import { reduceLog } from '../log/reduce.js';
-import { actorName, type EventLog } from '../log/rows.js';
+import { actorName, type EventLog, type RowBase } from '../log/rows.js';
 import type { WPId } from '../log/wp-id.js';
-import type { Mission } from '../mission/mission.js';
+import { workPackageOf, type Mission } from '../mission/mission.js';
 import { planBatches } from './operations.js';
-import type { Stamps, WriteRequest } from './requests.js';
+import { withReviewRef } from './references.js';
+import type { WriteFacts, WriteRequest } from './requests.js';
 import { isEmptyDelta, type Batch, type Refusal } from './step.js';
 import { invalidTime, validateRequest } from './validate.js';
+import { actorFor, checkReadable, withVersion4Keys } from './version-4.js';
 
 /** The rows that a request adds to the log. Empty when there is nothing to do. */
 export interface WritePlan {
@@ -38,6 +43,15 @@ function latestInstants({ transitions, annotations }: EventLog): Map<string, Ins
   return latest;
 }
 
+/** Adds what Spec Kitty needs on a row, and the caller cannot be asked for. */
+function completeBatch(mission: Mission, batch: Batch, facts: WriteFacts): Batch {
+  const steps = batch.steps.map((step) => withReviewRef(step, mission, facts));
+  if (!mission.workspacePlan) return { ...batch, steps };
+  const lane = () => workPackageOf(mission, batch.wpId)?.lane ?? Lane.Genesis;
+  const actor = actorFor(batch.actor, steps.at(-1) ?? { from: lane(), to: lane() });
+  return { ...batch, actor, steps: steps.map((step) => withVersion4Keys(step, mission, facts)) };
+}
+
 /** The offsets are Spec Kitty's: a lone move shares its annotation's time, and a batch is spread out. */
 function stampBatch(
   mission: Mission,
@@ -45,8 +59,8 @@ function stampBatch(
   start: Instant,
   nextId: () => string,
 ): NewRow[] {
-  const { wpId, actor, steps, annotation } = batch;
-  const stamp = (offset: number) => {
+  const { wpId, steps, annotation } = batch;
+  const stamp = (offset: number, actor: Actor) => {
     const instant = addMicroseconds(start, offset);
     const actorDetails = typeof actor === 'string' ? null : actor;
     return {
@@ -59,7 +73,7 @@ function stampBatch(
     };
   };
   const rows = steps.map((step, index): NewRow => ({
-    ...stamp(index),
+    ...stamp(index, step.actor),
     kind: 'transition',
     from: step.from,
     to: step.to,
@@ -68,7 +82,7 @@ function stampBatch(
     missionSlug: mission.slug,
     missionId: mission.id,
     reason: step.reason ?? null,
-    reasonSource: null,
+    reasonSource: step.reasonSource ?? null,
     summary: null,
     reviewRef: step.reviewRef ?? null,
     reviewResult: step.reviewResult ?? null,
@@ -79,7 +93,7 @@ function stampBatch(
   return [
     ...rows,
     {
-      ...stamp(steps.length > 1 ? 2 * steps.length - 1 : 0),
+      ...stamp(steps.length > 1 ? 2 * steps.length - 1 : 0, batch.actor),
       kind: 'annotation',
       delta: annotation,
     },
@@ -113,10 +127,27 @@ function checkEffective(before: EventLog, added: EventLog, whole: EventLog): Res
   return ok();
 }
 
+function numberAfter(added: EventLog, { log }: Mission, { lineCount }: WriteFacts): EventLog {
+  const { transitions, annotations, retrospectives, milestones } = log;
+  const offset =
+    lineCount ??
+    Math.max(
+      ...[transitions, annotations, retrospectives, milestones].map(
+        (rows) => rows.at(-1)?.line ?? 0,
+      ),
+    );
+  const shift = <Row extends RowBase>(row: Row) => ({ ...row, line: row.line + offset });
+  return {
+    ...added,
+    transitions: added.transitions.map(shift),
+    annotations: added.annotations.map(shift),
+  };
+}
+
 function stampBatches(
   mission: Mission,
   batches: readonly Batch[],
-  stamps: Stamps,
+  stamps: WriteFacts,
 ): Result<WritePlan, Refusal> {
   const now = instantOf(stamps.now);
   if (!now) return err(invalidTime(stamps.now));
@@ -127,12 +158,17 @@ function stampBatches(
       message: 'Every row needs an actor. Give a name, a tool or a role.',
     });
   }
+  if (batches.some(({ actor }) => isBackfill({ actor: actorName(actor).trim() }))) {
+    const message =
+      'An actor cannot start with "migration:", which marks rows that did not happen. Use another name.';
+    return err({ code: 'invalid-request', field: 'actor', message });
+  }
   const before = narrowLog(mission.log, new Set(batches.map(({ wpId }) => wpId)));
   const latest = latestInstants(before);
   const rows = batches.flatMap((batch) => {
     const previous = latest.get(batch.wpId);
     const start = previous && previous >= now ? addMicroseconds(previous, 1) : now;
-    return stampBatch(mission, batch, start, stamps.nextId);
+    return stampBatch(mission, completeBatch(mission, batch, stamps), start, stamps.nextId);
   });
   const text = rows.map(renderRow).join('');
   return parseEventLog(text)
@@ -141,7 +177,8 @@ function stampBatches(
       message: `The request gives a row that no reader would accept. ${bad?.message ?? message}`,
     }))
     .andThrough((added) => checkEffective(before, added, mission.log))
-    .map((added) => ({ text, rows: added }));
+    .andThrough((added) => checkReadable(added, mission, stamps))
+    .map((added) => ({ text, rows: numberAfter(added, mission, stamps) }));
 }
 
 export function checkWritable({ layout, slug, archived }: Mission): Result<void, Refusal> {
@@ -161,10 +198,10 @@ export function checkWritable({ layout, slug, archived }: Mission): Result<void,
 export function planWrite(
   mission: Mission,
   request: WriteRequest,
-  stamps: Stamps,
+  facts: WriteFacts,
 ): Result<WritePlan, Refusal> {
   return checkWritable(mission)
     .andThen(() => validateRequest(request))
     .andThen((valid) => planBatches(mission, valid))
-    .andThen((batches) => stampBatches(mission, batches, stamps));
+    .andThen((batches) => stampBatches(mission, batches, facts));
 }

@@ -5,7 +5,6 @@ import type { ReviewResult } from '../lane/context.js';
 import { isBlank } from '../lane/guards.js';
 import { Lane } from '../lane/lane.js';
 import { allowedTargets } from '../lane/table.js';
-import type { AnnotationDelta } from '../log/rows.js';
 import {
   workPackageOf,
   wpNotFound,
@@ -24,7 +23,7 @@ import {
 import { nextCycleNumber } from '../review/numbering.js';
 import { artifactPath, buildReviewPointer, type ReviewPointer } from '../review/pointer.js';
 import { checkWritable, planWrite, type WritePlan } from './plan.js';
-import type { Stamps } from './requests.js';
+import type { WriteFacts } from './requests.js';
 import type { Refusal } from './step.js';
 import { invalidTime } from './validate.js';
 
@@ -60,7 +59,7 @@ export type RejectionError =
     >;
 
 /** What a rejection needs to know besides the mission. */
-export interface RejectionFacts extends Stamps {
+export interface RejectionFacts extends WriteFacts {
   /** The names of the files in the work package's folder. */
   readonly existingFiles: readonly string[];
   /** The mission's folder within the repository. `kitty-specs/<folder>` by default. */
@@ -93,18 +92,6 @@ function checkRequest(
         code: 'not-under-review',
         message: `${wp.id} is ${wp.lane}, so there is no review to reject.`,
       });
-}
-
-/** Frees the work package for the next implementer. */
-function releaseOf({ metadata, status }: WorkPackage): AnnotationDelta {
-  const subtasks = [...(metadata?.subtasks ?? []), ...Object.keys(status?.subtasks ?? {})];
-  return {
-    releaseRuntimeClaim: true,
-    ...(subtasks.length > 0 && {
-      subtasks: Object.fromEntries(subtasks.map((id) => [id, 'planned'] as const)),
-    }),
-    ...(status?.review && { review: { at: '', actor: '', wpId: '', reason: '' } }),
-  };
 }
 
 /**
@@ -157,7 +144,6 @@ export function planRejection(
         reason: `Changes requested in review cycle ${cycle.cycleNumber}`,
         reviewRef: pointer,
         reviewResult,
-        annotation: releaseOf(wp),
       },
       facts,
     );

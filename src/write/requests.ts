@@ -69,3 +69,15 @@ export interface Stamps {
   /** Gives a new upper-case ULID, each larger than the last. */
   readonly nextId: () => string;
 }
+
+/** What a plan needs to know besides the mission. The functions of `worklanes/node` gather all of it. */
+export interface WriteFacts extends Stamps {
+  /** From `.kittify/metadata.yaml`. Without it the project counts as 3.2. */
+  readonly specKittyVersion?: string | null | undefined;
+  /** The commit that a local branch is at. Without it, rows name no commit. */
+  readonly headOf?: ((branch: string) => string | undefined) | undefined;
+  /** Whether a `reviewRef` that is a path leads to a file. Without it, every one does. */
+  readonly isFile?: ((reference: string) => boolean) | undefined;
+  /** How many lines the log has. Without it, the new rows are numbered from the last that was read. */
+  readonly lineCount?: number | undefined;
+}

@@ -10,8 +10,3 @@ export function versionOf(metadata: Mapping): string | null {
   const version = settingAt(metadata, 'spec_kitty', 'version');
   return typeof version === 'string' && version.trim() !== '' ? version.trim() : null;
 }
-
-/** A project that records no version counts as 3.2. */
-export function isVersion4(version: string | null | undefined): boolean {
-  return Number(/\d+/.exec(version ?? '')?.[0]) >= 4;
-}

@@ -1,8 +1,9 @@
-import { err, ok, Result } from 'neverthrow';
+import { err, ok, type Result } from 'neverthrow';
 import { isMapping } from '../input/json.js';
 import { listSome, quote, type Problem } from '../input/problem.js';
 import { isBlank } from '../lane/guards.js';
 import { Lane, parseLane } from '../lane/lane.js';
+import { allowedTargets } from '../lane/table.js';
 import { checkTransition, type TransitionError } from '../lane/transition.js';
 import { encodeDelta } from '../log/encode-row.js';
 import type { BadLineCode } from '../log/parse-row.js';
@@ -14,7 +15,8 @@ import type { MergeBlockerCode } from '../mission/merge-readiness.js';
 import { wpNotFound, type Mission, type WorkPackage } from '../mission/mission.js';
 import { hasRefusedFile, unmetDependencies } from '../mission/readiness.js';
 import type { PointerCode } from '../review/pointer.js';
-import { storableReference } from '../review/reference.js';
+import type { ClaimConflict } from './holder.js';
+import { withStorableReferences } from './references.js';
 import type { MoveRequest, WPRequest } from './requests.js';
 
 /** Why a write is refused before anything is touched, besides the refusals of the table. */
@@ -33,17 +35,18 @@ export type RefusalCode =
   | 'empty-delta'
   | 'not-finalized'
   | 'start-rejected'
-  | 'claim-conflict'
   | 'pointer-legacy'
   | 'pointer-legacy-malformed'
+  | 'value-unsupported'
   | 'write-ineffective';
 
 /** Why a request gives no rows. */
-export type Refusal = TransitionError | Problem<RefusalCode>;
+export type Refusal = TransitionError | ClaimConflict | Problem<RefusalCode>;
 
 /** A move that has passed its checks. */
 export interface Step extends MoveRequest {
   readonly from: Lane;
+  readonly reasonSource?: 'operator' | 'synthetic';
 }
 
 /** What one operation writes about one work package. */
@@ -90,25 +93,12 @@ function checkClaimable(mission: Mission, wp: WorkPackage): Result<void, Refusal
   });
 }
 
-/** The request with each of its references in the form that may be stored. */
-function withStorableReferences(move: MoveRequest): Result<MoveRequest, Refusal> {
-  const { reviewRef, reviewResult, evidence } = move;
-  const store = (reference: unknown) =>
-    typeof reference === 'string' ? storableReference(reference) : ok('');
-  return Result.combine([
-    store(reviewRef),
-    store(reviewResult?.reference),
-    store(evidence?.review.reference),
-  ]).map(([ref, ofResult, ofEvidence]) => ({
-    ...move,
-    reviewRef: reviewRef && ref,
-    reviewResult: reviewResult && { ...reviewResult, reference: ofResult },
-    evidence: evidence && { ...evidence, review: { ...evidence.review, reference: ofEvidence } },
-  }));
-}
-
 function checkGuards(step: Step, wp: WorkPackage | undefined): Result<unknown, Refusal> {
   const { from, to, wpId } = step;
+  if (from === Lane.ForReview && to === Lane.InProgress && step.reviewRef?.trim() === '') {
+    const message = `${wpId}: The reviewRef is blank. Name the feedback, or leave it out.`;
+    return err({ code: 'review-ref-required', message, from, to, allowed: allowedTargets(from) });
+  }
   const isSubmission = step.force !== true && from === Lane.InProgress && to === Lane.ForReview;
   return (isSubmission ? openSubtasks(wp, wpId) : ok([])).andThen((open) =>
     checkTransition(from, to, {
@@ -145,7 +135,11 @@ export function planStep(
       from !== Lane.Genesis || isNumberedId(wpId) ? ok() : err(invalidWPId(wpId)),
     )
     .andThrough(({ to, force }) =>
-      wp && to === Lane.Claimed && force !== true ? checkClaimable(mission, wp) : ok(),
+      wp &&
+      (to === Lane.Claimed || (from === Lane.Claimed && to === Lane.InProgress)) &&
+      force !== true
+        ? checkClaimable(mission, wp)
+        : ok(),
     )
     .map(withClaimAgent);
 }

@@ -40,7 +40,12 @@ describe('the board', () => {
   const KINDS = { implement: 'implement', review: 'review', accept: 'merge', done: 'complete' };
 
   /** Spec Kitty's outcome, corrected: canceled work is left out, and `implement` needs something to implement. */
-  function rightKind(wps, { override, claimable }) {
+  function rightKind(wps, { override, claimable, unsatisfied }) {
+    if (
+      wps.some(({ id, lane }) => lane === 'approved' && unsatisfied[id].length > 0) &&
+      wps.every(({ lane }) => isAccepted(lane) || lane === 'canceled')
+    )
+      return 'blocked';
     const lanes = wps.map(({ lane }) => lane).filter((lane) => lane !== 'canceled');
     const isIdle =
       !claimable.wp_id && !lanes.some((lane) => lane === 'claimed' || lane === 'in_progress');

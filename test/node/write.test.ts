@@ -68,7 +68,7 @@ describe('a write', () => {
       committed: false,
       rows: { transitions: [] },
     });
-    must(await annotateWorkPackage(directory, { ...wp, delta: { subtasks: { T1: 'skipped' } } }));
+    must(await annotateWorkPackage(directory, { ...wp, delta: { subtasks: { T1: 'done' } } }));
     must(
       await moveWorkPackage(directory, {
         ...wp,

@@ -70,6 +70,22 @@ export const OVERRIDES = {
       ({ lane, appended }) => ({ lane, appended: namingAgent(appended) }),
     ],
     [
+      'reject',
+      'A move back to planned releases the claim',
+      ({ lane, appended }) => ({
+        lane,
+        appended: `${appended}{"actor": "ann", "at": "2026-02-01T10:00:00.123456+00:00", "delta": {"release_runtime_claim": true}, "event_id": "01K00000000000000000900000", "kind": "annotation", "wp_id": "WP01"}\n`,
+      }),
+    ],
+    [
+      'rework-for_review',
+      "Spec Kitty's own validator wants a review_ref there",
+      ({ lane, appended }) => ({
+        lane,
+        appended: appended.replace('"review_ref": null', '"review_ref": "force-override"'),
+      }),
+    ],
+    [
       'review-start',
       'A review claim names its agent, and the reason is free text',
       ({ lane, appended }) => ({

@@ -10,7 +10,7 @@ import {
 import { DATA_LIMIT } from '../../input/limits.js';
 import type { Problem } from '../../input/problem.js';
 import { parseFields } from '../../input/schema.js';
-import { Files } from '../files/files.js';
+import { Files, textOrProblem } from '../files/files.js';
 import { mapInSlices } from '../files/pacing.js';
 import { openSite, realFolder } from '../project/site.js';
 
@@ -40,7 +40,7 @@ interface Folder {
 function readFile(files: Files, file: string): CatalogFile {
   return {
     file,
-    text: files.textOrProblem(file, DATA_LIMIT),
+    text: textOrProblem(files.text(file, DATA_LIMIT)),
   };
 }
 

@@ -82,6 +82,11 @@ export function decode(file: string, bytes: Buffer, length = bytes.length): File
       );
 }
 
+/** For a listing that goes on past a bad file. A missing file is empty. */
+export function textOrProblem(read: FileResult<string | null>): FileText {
+  return read.isOk() ? (read.value ?? '') : read.error;
+}
+
 /**
  * Every read of the library goes through here, so no path or link leads outside the boundary and
  * no file past its limit is loaded. Calls are synchronous: for small files that is several times
@@ -182,14 +187,6 @@ export class Files {
 
   text(path: string, limit: Limit): FileResult<string | null> {
     return this.#read(path, limit, (bytes) => decode(path, bytes));
-  }
-
-  /** For a listing that goes on past a bad file. A missing file is empty. */
-  textOrProblem(path: string, limit: Limit): FileText {
-    return this.text(path, limit).match(
-      (text) => text ?? '',
-      (problem) => problem,
-    );
   }
 
   /** A Markdown file up to the end of its frontmatter. Decoding the body would cost more than parsing. */

@@ -1,12 +1,13 @@
 import { err, ok, Result, type ResultAsync } from 'neverthrow';
+import { DATA_LIMIT } from '../../input/limits.js';
 import { inFile, type Problem } from '../../input/problem.js';
 import type { FileText } from '../../input/text.js';
 import { EMPTY_LOG, type LogError } from '../../log/parse-log.js';
 import { assembleMission } from '../../mission/build.js';
-import { LOG_FILE, META_FILE, TASKS_FOLDER } from '../../mission/layout.js';
+import { LANES_FILE, LOG_FILE, META_FILE, TASKS_FOLDER } from '../../mission/layout.js';
 import type { Mission } from '../../mission/mission.js';
 import { isWPFileName, laneOfFolder, parseWPPath } from '../../work-package/file-name.js';
-import type { FileResult } from '../files/files.js';
+import { textOrProblem, type FileResult } from '../files/files.js';
 import type { RevisionError } from '../git/revision.js';
 import { openerFor, revisionOf, withMission, type ReadOptions } from './address.js';
 import type { StoredLog } from './copy.js';
@@ -55,6 +56,8 @@ export function loadMission(
   return Result.combine([folder.list(''), readTaskFiles(folder), stored]).map(
     ([entries, files, log]) => {
       for (const { name } of entries) if (name.endsWith('.md')) files[name] = '';
+      if (entries.some(({ name }) => name === LANES_FILE))
+        files[LANES_FILE] = textOrProblem(folder.text(LANES_FILE, DATA_LIMIT));
       // A coordination branch decides the lanes even before it has a log.
       const empty = home.log === home.plan ? null : { file: LOG_FILE, rows: EMPTY_LOG };
       const diagnostics = home.diagnostics.map((problem) =>

@@ -2,7 +2,6 @@ import { err, ok, Result, safeTry, type ResultAsync } from 'neverthrow';
 import { uniqueBy } from '../../input/collections.js';
 import { MARKDOWN_LIMIT } from '../../input/limits.js';
 import { quote, type Problem } from '../../input/problem.js';
-import type { FileText } from '../../input/text.js';
 import { isNumberedId } from '../../log/wp-id.js';
 import { TASKS_FOLDER } from '../../mission/layout.js';
 import { workPackageOf, wpNotFound } from '../../mission/mission.js';
@@ -13,7 +12,7 @@ import { cycleFilesOf } from '../../review/numbering.js';
 import { pointerParts } from '../../review/pointer.js';
 import { classifyReference } from '../../review/reference.js';
 import { belongsTo, parseWPPath } from '../../work-package/file-name.js';
-import type { FileResult } from '../files/files.js';
+import { textOrProblem, type FileResult } from '../files/files.js';
 import { withMission } from '../mission/address.js';
 import type { Folder } from '../mission/folder.js';
 import { artifactFolders, type OpenError, type OpenMission } from '../mission/open.js';
@@ -38,10 +37,6 @@ export interface Feedback {
 }
 
 type FeedbackError = LoadError | Problem<'wp-not-found' | 'review-feedback-unresolved'>;
-
-function textOrProblem(read: FileResult<string | null>): FileText {
-  return read.isOk() ? (read.value ?? '') : read.error;
-}
 
 /** A migrated id such as a ULID shows only inside the file, whose name gives the folder's. */
 function folderIdOf(folder: Folder, wpId: string): FileResult<string> {

@@ -15,6 +15,7 @@ import {
 import { classifyReference, type Reference } from '../../review/reference.js';
 import { belongsTo } from '../../work-package/file-name.js';
 import { readWPFile } from '../../work-package/metadata.js';
+import type { FileResult } from '../files/files.js';
 import { artifactFolders, type OpenError, type OpenMission } from '../mission/open.js';
 import { withSurvey, type Survey } from '../mission/survey.js';
 import { openByHandle } from '../project/lookup.js';
@@ -86,12 +87,22 @@ export function resolvePointer(
   );
 }
 
+/** The file that a reference names by its path from `base`. Null when there is none. */
+export function fileAt(
+  { files }: Survey,
+  base: string,
+  reference: string,
+): FileResult<string | null> {
+  const path = resolve(base, reference.replace(/^~(?=[\\/])/, homedir));
+  return files.locate(path).map(({ stats }) => (stats?.isFile() ? path : null));
+}
+
 export async function resolveReference(
   survey: Survey,
   reference: Reference,
   near?: OpenMission,
 ): Promise<ResolvedReference> {
-  const { site, files } = survey;
+  const { site } = survey;
   const { kind } = reference;
   if (kind === 'sentinel') return { kind, path: null, warnings: [] };
   if (kind === 'canonical') {
@@ -101,9 +112,8 @@ export async function resolveReference(
   const warnings = kind === 'legacy' ? [reference.warning] : [];
   const base = kind === 'legacy' ? site.repository?.gitDirectory : site.mainRoot;
   if (!reference.path || base === undefined) return { kind, path: null, warnings };
-  const path = resolve(base, reference.path.replace(/^~(?=[\\/])/, homedir));
-  return files.locate(path).match(
-    ({ stats }) => ({ kind, path: stats?.isFile() ? path : null, warnings }),
+  return fileAt(survey, base, reference.path).match(
+    (path) => ({ kind, path, warnings }),
     (problem) => ({
       kind,
       path: null,

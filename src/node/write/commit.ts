@@ -49,6 +49,9 @@ export interface Committed {
 /** Runs of the hooks: a formatter fails once after mending a file, and a rival commit can win a race. */
 const MAX_ATTEMPTS = 6;
 
+/** What git says when a file is cut short before or while it reads it. */
+const CUT = /SIGBUS|short read|unable to index|nothing (?:added )?to commit|no changes added/;
+
 const textOnDisk = (path: string) => readFile(path, 'utf8').catch(() => null);
 
 const withoutCRs = (text: string) => text.replaceAll('\r\n', '\n');
@@ -188,12 +191,13 @@ export function commitFiles(
       }
       if (bench.signal?.aborted) return err(ABORTED);
 
+      const said = outcome.isErr() ? outcome.error.message : '';
       const earlier = texts;
       texts = await snapshot();
       const broken = files.filter(
         ({ path, text }, index) => !holdsMeaning(path, texts[index] ?? null, text),
       );
-      const lostRace = outcome.isErr() ? BUSY.test(outcome.error.message) : broken.length > 0;
+      const lostRace = BUSY.test(said) || (broken.length > 0 && (outcome.isOk() || CUT.test(said)));
       const wasReformatted = broken.length === 0 && !isDeepStrictEqual(texts, earlier);
       if (attempt === MAX_ATTEMPTS || !(lostRace || wasReformatted)) {
         const changed = {

@@ -9,8 +9,9 @@ import { LOG_FILE, SNAPSHOT_FILE } from '../../mission/layout.js';
 import { announcesRecord, RECORD_FILE } from '../../retrospective/record.js';
 import { referencedArtifacts } from '../../review/log-pointers.js';
 import { shouldCommit, type CommitChoiceError } from '../../write/commit-policy.js';
-import { isVersion4, versionOf } from '../../write/settings.js';
+import { versionOf } from '../../write/settings.js';
 import { refreshSnapshot } from '../../write/snapshot.js';
+import { isVersion4 } from '../../write/version-4.js';
 import { operationError, operationIn, type OperationError } from '../git/operation.js';
 import type { GitError } from '../git/run.js';
 import { readMeta } from '../mission/copy.js';
@@ -114,7 +115,7 @@ function sharesOf(
       ),
     );
   const isCopied =
-    newFiles.length > 0 && open.directory !== directory && !isVersion4(specKittyVersion);
+    newFiles.length > 0 && open.directory !== directory && !isVersion4(specKittyVersion, log.rows);
   return Result.combine([
     ...(isCopied ? [share(benchAt(open.directory), open.directory, created(open.directory))] : []),
     share(bench, directory, [

@@ -1,15 +1,19 @@
 import { join } from 'node:path';
 import { err, ok, safeTry, type Result, type ResultAsync } from 'neverthrow';
-import { appendLines, missingRows } from '../../log/lines.js';
+import { appendLines, countLines, missingRows } from '../../log/lines.js';
 import type { EventLog } from '../../log/rows.js';
 import { LOG_FILE } from '../../mission/layout.js';
 import { joinLogs, type WritePlan } from '../../write/plan.js';
-import type { Stamps } from '../../write/requests.js';
+import type { WriteFacts } from '../../write/requests.js';
+import { versionOf } from '../../write/settings.js';
 import type { GitError } from '../git/run.js';
 import { parseStoredLog } from '../mission/copy.js';
 import { loadMission, type LoadedMission, type LoadError } from '../mission/read-mission.js';
 import type { Survey } from '../mission/survey.js';
+import { readMetadata } from '../project/settings.js';
+import { fileAt } from '../review/resolve.js';
 import { readCommittedLog, type CommittedLog } from './lost-rows.js';
+import { clearReviewLocks } from './review-lock.js';
 import { withSession, type Session, type SessionError, type WriteOptions } from './session.js';
 import {
   checkNoOperation,
@@ -38,7 +42,7 @@ export interface PlannedWrite extends WritePlan {
 /** What a planner gets: the mission under its lock, and the facts that pure code cannot gather. */
 export type Planner<Planned, E> = (
   loaded: LoadedMission,
-  facts: Stamps,
+  facts: WriteFacts,
   survey: Survey,
 ) => Result<Planned, E> | ResultAsync<Planned, E>;
 
@@ -57,6 +61,26 @@ function committedLogOf(
       ? ok({ head: undefined, text: null, lost: '' })
       : err(error),
   );
+}
+
+function gatherFacts(survey: Survey, log: string): ResultAsync<WriteFacts, GitError> {
+  return survey.branches().map(async ({ tipOf }) => {
+    const { monotonicFactory } = await import('ulid');
+    return {
+      now: new Date(),
+      nextId: monotonicFactory(),
+      specKittyVersion: versionOf(readMetadata(survey)),
+      headOf: (branch) => {
+        const tip = tipOf(branch);
+        return tip?.ref === `refs/heads/${branch}` && /^[\da-f]+$/.test(tip.commit)
+          ? tip.commit
+          : undefined;
+      },
+      isFile: (reference) =>
+        fileAt(survey, survey.site.mainRoot, reference).unwrapOr(null) !== null,
+      lineCount: countLines(log),
+    };
+  });
 }
 
 /** The one way in which a mission's log grows: lock, read, plan, write, commit, all under the CLI's lock. */
@@ -79,12 +103,7 @@ export function transact<Planned extends PlannedWrite, E>(
         committed.lost === '' ? undefined : parseStoredLog(file, before),
       );
 
-      const { monotonicFactory } = await import('ulid');
-      const planned = yield* await plan(
-        loaded,
-        { now: new Date(), nextId: monotonicFactory() },
-        survey,
-      );
+      const planned = yield* await plan(loaded, yield* gatherFacts(survey, before), survey);
       const { rows, newFiles = [] } = planned;
       const isUncommitted = () =>
         options.commit !== false &&
@@ -97,6 +116,7 @@ export function transact<Planned extends PlannedWrite, E>(
       };
       const subject = planned.text === '' ? 'commit pending rows' : planned.subject;
       const stored = yield* store(session, { subject, log, newFiles });
+      await clearReviewLocks(survey, loaded.mission, rows);
       return ok({ planned, written: { ...stored, rows } });
     }),
   );

@@ -1,0 +1,61 @@
+import { Lane } from '../lane/lane.js';
+import { wpStateFor } from '../lane/state.js';
+import { latestImplementer, type Actor } from '../log/actor.js';
+import { appliedTransitions, narrowLog } from '../log/history.js';
+import { reduceLog } from '../log/reduce.js';
+import { actorName, type AnnotationDelta } from '../log/rows.js';
+import { isClaim } from '../log/rule-set.js';
+import type { Mission, WorkPackage } from '../mission/mission.js';
+import { isMoveBack } from './references.js';
+import type { Step } from './step.js';
+
+// The annotation that keeps a work package's slots true to its moves.
+
+const NO_OVERRIDE = { at: '', actor: '', wpId: '', reason: '' };
+
+/** Frees a work package for the next implementer, who must do its subtasks again. */
+function release({ workspacePlan }: Mission, { metadata, status }: WorkPackage): AnnotationDelta {
+  const subtasks = [...(metadata?.subtasks ?? []), ...Object.keys(status?.subtasks ?? {})];
+  return {
+    releaseRuntimeClaim: true,
+    ...(subtasks.length > 0 && {
+      subtasks: Object.fromEntries(subtasks.map((id) => [id, 'planned'] as const)),
+    }),
+    ...((status?.review ?? workspacePlan) && { review: NO_OVERRIDE }),
+  };
+}
+
+/** Spec Kitty accepts no work whose `agent` slot is blank, and under its own rules a release blanks it for good. */
+function fillAgent(mission: Mission, wp: WorkPackage, actor: Actor): AnnotationDelta {
+  const own = narrowLog(mission.log, new Set([wp.id]));
+  const slot = reduceLog(own, { rules: 'chronological' }).workPackages.find(
+    ({ id }) => id === wp.id,
+  )?.agent;
+  if (slot || (slot === undefined && !mission.workspacePlan)) return {};
+  return {
+    agent: wp.runtimeAgent ?? actorName(latestImplementer(appliedTransitions(own, wp.id)) ?? actor),
+  };
+}
+
+/** A claim needs an annotation only after an earlier one touched the slot, since annotations apply last. */
+function nameClaimant({ log }: Mission, claim: Step): AnnotationDelta {
+  const isShadowed = log.annotations.some(
+    ({ wpId, delta }) => wpId === claim.wpId && (delta.agent ?? delta.releaseRuntimeClaim),
+  );
+  return isShadowed ? { agent: String(claim.policyMetadata?.agent) } : {};
+}
+
+export function slotsAfter(
+  mission: Mission,
+  wp: WorkPackage | undefined,
+  steps: readonly Step[],
+): AnnotationDelta {
+  const claim = steps.find(isClaim);
+  const last = steps.at(-1);
+  if (claim) return nameClaimant(mission, claim);
+  if (!wp || !last) return {};
+  if (last.to === Lane.InReview) return { agent: actorName(last.actor) };
+  if (last.to === Lane.Planned && isMoveBack(last)) return release(mission, wp);
+  const isApproval = wpStateFor(last.to).isMergeReady && !wpStateFor(last.from).isMergeReady;
+  return isApproval ? fillAgent(mission, wp, last.actor) : {};
+}
