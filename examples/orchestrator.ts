@@ -1,7 +1,10 @@
-// Three agents take a scratch mission from its first claim to merge, all at once. They share
-// nothing but the files, so they could as well be separate processes, or the Spec Kitty CLI.
+// Three agents take a scratch mission from its first claim to merge, all at once, each committing in
+// its own worktree. They share nothing but the repository, so they could as well be separate
+// processes, or the Spec Kitty CLI.
+import { existsSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { boardOf, dependencyGraphOf, Lane, mergeReadinessOf, nextStep } from 'worklanes';
+import { boardOf, dependencyGraphOf, Lane, nextStep, workspaceOf, type Mission } from 'worklanes';
 import {
   markMerged,
   moveWorkPackage,
@@ -13,7 +16,7 @@ import {
 import { annotateWorkPackage, type WriteError } from 'worklanes/node';
 import { orExit, scratchMission } from './support.js';
 
-const { directory, git } = scratchMission({
+const { root, directory, git } = scratchMission({
   WP01: [],
   WP02: ['WP01'],
   WP03: ['WP01'],
@@ -24,11 +27,44 @@ const { directory, git } = scratchMission({
 /** Another agent got there first. */
 const isLostRace = ({ code }: WriteError) => code === 'claim-conflict' || code === 'start-rejected';
 
-async function implement(actor: string, wpId: string): Promise<void> {
+const hasBranch = (name: string) => git(['branch', '--list', name]) !== '';
+
+/** The library says where the work goes. Making the worktree is the caller's job. */
+function openWorkspace(mission: Mission, wpId: string): string {
+  const workspace = workspaceOf(mission, wpId);
+  if (!workspace) return root;
+  const { branch, parent, toMerge, toExclude } = workspace;
+  const path = join(root, workspace.path);
+  if (existsSync(path)) return path;
+  if (!hasBranch(parent)) git(['branch', parent, mission.targetBranch ?? 'HEAD']);
+  git(['worktree', 'add', ...(hasBranch(branch) ? [path, branch] : ['-b', branch, path, parent])]);
+  if (toExclude.length > 0)
+    git([
+      '-C',
+      path,
+      'sparse-checkout',
+      'set',
+      '--no-cone',
+      '/*',
+      ...toExclude.map((file) => `!/${file}`),
+    ]);
+  for (const revision of toMerge) {
+    if (git(['rev-parse', '--revs-only', revision]) !== '')
+      git(['-C', path, 'merge', '--no-edit', revision]);
+  }
+  return path;
+}
+
+async function implement(mission: Mission, actor: string, wpId: string): Promise<void> {
+  // First, so that the claim can name the commit that the work starts from.
+  const worktree = openWorkspace(mission, wpId);
   const started = await startImplementation(directory, { wpId, actor });
   if (started.isErr() && isLostRace(started.error)) return;
   orExit(started);
   console.log(`${actor} implements ${wpId}`);
+  writeFileSync(join(worktree, `${wpId}.txt`), `Made by ${actor}.\n`);
+  git(['-C', worktree, 'add', `${wpId}.txt`]);
+  git(['-C', worktree, 'commit', `--message=Implement ${wpId}`]);
   orExit(
     await annotateWorkPackage(directory, { wpId, actor, delta: { subtasks: { T001: 'done' } } }),
   );
@@ -47,7 +83,11 @@ async function review(actor: string, wpId: string): Promise<void> {
   if (started.isErr() && isLostRace(started.error)) return;
   orExit(started);
   console.log(`${actor} approves ${wpId}`);
-  const reviewResult = { reviewer: actor, verdict: 'approved', reference: `approval:${wpId}` };
+  const reviewResult = {
+    reviewer: actor,
+    verdict: 'approved',
+    reference: `approval:${wpId}`,
+  } as const;
   orExit(await moveWorkPackage(directory, { wpId, actor, to: Lane.Approved, reviewResult }));
 }
 
@@ -59,7 +99,7 @@ async function work(actor: string): Promise<void> {
       ({ status }) => status?.actor !== actor,
     );
     if (step.kind === 'merge') return;
-    if (step.reason === 'claimable') await implement(actor, step.wpId);
+    if (step.reason === 'claimable') await implement(mission, actor, step.wpId);
     else if (submitted) await review(actor, submitted.id);
     else if (step.kind === 'blocked' && step.reason !== 'review-in-progress')
       throw new Error(step.message);
@@ -73,10 +113,11 @@ console.log(`Waves: ${groups.map((group) => group.join(' + ')).join(', then ')}`
 
 await Promise.all(['claude', 'codex', 'gemini'].map(work));
 
-console.log(
-  `Ready to merge: ${String(mergeReadinessOf(orExit(await readMission(directory))).isReady)}`,
-);
+const approved = orExit(await readMission(directory));
+console.log(nextStep(approved).message);
+for (const { branch } of approved.workspacePlan?.workspaces ?? [])
+  git(['merge', '--no-edit', branch]);
 orExit(await markMerged(directory));
 console.log(
-  `${nextStep(orExit(await readMission(directory))).message} ${git(['rev-list', '--count', 'HEAD'])} commits.`,
+  `${nextStep(orExit(await readMission(directory))).message} Merged: ${git(['ls-files', '*.txt']).replaceAll('\n', ', ')}.`,
 );

@@ -29,7 +29,7 @@ export function scratchRepository(files: Record<string, string>) {
   const root = mkdtempSync(join(tmpdir(), 'worklanes-example-'));
   process.once('exit', () => rmSync(root, { recursive: true, force: true }));
   const git = (args: string[], input = '') =>
-    execFileSync('git', args, { cwd: root, input, encoding: 'utf8' }).trim();
+    execFileSync('git', args, { cwd: root, input, encoding: 'utf8', stdio: 'pipe' }).trim();
   for (const [path, text] of Object.entries(files)) {
     mkdirSync(dirname(join(root, path)), { recursive: true });
     writeFileSync(join(root, path), text);
@@ -43,7 +43,7 @@ export function scratchRepository(files: Record<string, string>) {
   return { root, git };
 }
 
-/** A repository with one planned mission. Each work package is given with its dependencies. */
+/** A repository with one planned mission. Each work package is given with its dependencies, and gets a workspace. */
 export function scratchMission(dependencies: Record<string, string[]>) {
   const folder = 'kitty-specs/001-kite';
   const meta = {
@@ -55,7 +55,15 @@ export function scratchMission(dependencies: Record<string, string[]>) {
     `${folder}/tasks/${id}-part.md`,
     `---\nwork_package_id: ${id}\ndependencies: [${ids.join(', ')}]\nsubtasks: [T001]\n---\n`,
   ]);
+  const laneOf = (id: string) => `lane-${String.fromCharCode(96 + Number(id.slice(2)))}`;
+  const lanes = Object.entries(dependencies).map(([id, ids]) => ({
+    lane_id: laneOf(id),
+    wp_ids: [id],
+    depends_on_lanes: ids.map(laneOf),
+  }));
   const repository = scratchRepository({
+    '.gitignore': '.worktrees/\n',
+    [`${folder}/lanes.json`]: JSON.stringify({ version: 1, lanes }),
     [`${folder}/meta.json`]: JSON.stringify(meta),
     ...Object.fromEntries(
       ['spec', 'plan', 'tasks'].map((name) => [`${folder}/${name}.md`, `# The ${name}\n`]),

@@ -77,9 +77,11 @@ function runCommit(bench: Workbench, commit: Commit, paths: readonly string[]) {
   ];
   const options = { env: { GIT_INDEX_FILE: copy }, hooks: { signal } };
   const untracked = paths.filter((path) => commit.tracking.get(path) !== 'tracked');
-  return ResultAsync.fromPromise(existsSync(own) ? copyFile(own, copy) : discard(copy), (error) =>
-    writeFailed(copy, error),
-  )
+  // An earlier attempt that crashed leaves its lock on the copy.
+  const copied = discard(`${copy}.lock`).then(() =>
+    existsSync(own) ? copyFile(own, copy) : discard(copy),
+  );
+  return ResultAsync.fromPromise(copied, (error) => writeFailed(copy, error))
     .andThen(() =>
       untracked.length === 0
         ? okAsync(null)
