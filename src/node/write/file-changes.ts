@@ -53,7 +53,9 @@ export function makeFolder(path: string): Result<unknown, FileWriteError> {
 async function keepOld(path: string, hideIn: string | undefined, index: number): Promise<string> {
   const beside = siblingOf(path, '-old');
   await rm(beside, { force: true });
-  for (const backup of hideIn === undefined ? [beside] : [join(hideIn, `old-${index}`), beside]) {
+  // Windows cannot remove a link to a file that another process has open, so it would be left in view.
+  const inView = process.platform === 'win32' ? [] : [beside];
+  for (const backup of hideIn === undefined ? inView : [join(hideIn, `old-${index}`), ...inView]) {
     if (
       await link(path, backup).then(
         () => true,
