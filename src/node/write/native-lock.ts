@@ -7,9 +7,22 @@ export type TryLock = (descriptor: number) => boolean;
 /** A literal name would make bundlers try to include koffi's binary, even in code that only reads. */
 const KOFFI: string = 'koffi';
 
+/** Node's own `require`, inside a webpack bundle. */
+declare const __non_webpack_require__: ((name: string) => unknown) | undefined;
+
 const FLOCK_EXCLUSIVE_WITHOUT_WAITING = 2 | 4;
 const LOCKFILE_EXCLUSIVE_WITHOUT_WAITING = 2 | 1;
 const ERROR_LOCK_VIOLATION = 33;
+
+async function loadKoffi(): Promise<typeof Koffi> {
+  // The CommonJS build turns `import` into `require`, where webpack heeds no comment.
+  if (typeof __non_webpack_require__ === 'function')
+    return __non_webpack_require__(KOFFI) as typeof Koffi;
+  const loaded = (await import(/* webpackIgnore: true */ /* @vite-ignore */ KOFFI)) as {
+    default: typeof Koffi;
+  };
+  return loaded.default;
+}
 
 function withFlock(koffi: typeof Koffi): TryLock {
   const flock = koffi.load(null).func('int flock(int, int)') as (
@@ -47,8 +60,6 @@ function withLockFileEx(koffi: typeof Koffi): TryLock {
 
 /** A blocking lock would occupy a thread of Node's small file system pool, so this one never waits. */
 export const loadTryLock = /* @__PURE__ */ once(async (): Promise<TryLock> => {
-  const { default: koffi } = (await import(/* webpackIgnore: true */ /* @vite-ignore */ KOFFI)) as {
-    default: typeof Koffi;
-  };
+  const koffi = await loadKoffi();
   return process.platform === 'win32' ? withLockFileEx(koffi) : withFlock(koffi);
 });
