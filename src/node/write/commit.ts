@@ -52,6 +52,9 @@ const MAX_ATTEMPTS = 6;
 /** What git says when a file is cut short before or while it reads it. */
 const CUT = /SIGBUS|short read|unable to index|nothing (?:added )?to commit|no changes added/;
 
+/** Commits in one checkout share a file for their message, which a rival can empty. */
+const MESSAGE_LOST = /empty commit message/;
+
 const textOnDisk = (path: string) => readFile(path, 'utf8').catch(() => null);
 
 const withoutCRs = (text: string) => text.replaceAll('\r\n', '\n');
@@ -199,7 +202,10 @@ export function commitFiles(
       const broken = files.filter(
         ({ path, text }, index) => !holdsMeaning(path, texts[index] ?? null, text),
       );
-      const lostRace = BUSY.test(said) || (broken.length > 0 && (outcome.isOk() || CUT.test(said)));
+      const lostRace =
+        BUSY.test(said) ||
+        MESSAGE_LOST.test(said) ||
+        (broken.length > 0 && (outcome.isOk() || CUT.test(said)));
       const wasReformatted = broken.length === 0 && !isDeepStrictEqual(texts, earlier);
       if (attempt === MAX_ATTEMPTS || !(lostRace || wasReformatted)) {
         const changed = {
