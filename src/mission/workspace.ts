@@ -22,8 +22,11 @@ export interface Workspace {
   readonly parent: string;
   /** What to merge into a new worktree, in order: the planning commit, then other workspaces' branches, where they exist. */
   readonly toMerge: readonly string[];
-  /** The files that a sparse checkout should leave out, so that they cannot go stale there. */
-  readonly toExclude: readonly string[];
+  /**
+   * For `git sparse-checkout set --no-cone`, so that the log cannot go stale in the worktree. Empty
+   * when nothing is left out. `spec-kitty merge` refuses any other spelling of the same patterns.
+   */
+  readonly sparsePatterns: readonly string[];
 }
 
 /** What a mission's `lanes.json` says. */
@@ -57,6 +60,11 @@ const planFields = /* @__PURE__ */ once(() => {
 /** Whether git would take the text as a branch's name, and never as an option or a revision. */
 function isBranchName(text: string): boolean {
   return /^[^-]/.test(text) && !/[\s\p{Cc}~^:?*[\\]|\.\.|@\{/u.test(text);
+}
+
+function patternsWithoutLog(folder: string): string[] {
+  const files = [LOG_FILE, SNAPSHOT_FILE];
+  return ['/*', ...files.map((file) => `!${MISSIONS_FOLDER}/${folder}/${file}`)];
 }
 
 export function parseWorkspacePlan(
@@ -93,11 +101,7 @@ export function parseWorkspacePlan(
               .sort(inMergeOrder)
               .map((other) => `${stem}-${other}`),
           ],
-          toExclude: coordination
-            ? [LOG_FILE, SNAPSHOT_FILE].map(
-                (file) => `${MISSIONS_FOLDER}/${coordination.folder}/${file}`,
-              )
-            : [],
+          sparsePatterns: coordination ? patternsWithoutLog(coordination.folder) : [],
         }));
       const planningWPIds = lanes.flatMap((lane) =>
         lane.lane_id === PLANNING ? (lane.wp_ids as WPId[]) : [],
