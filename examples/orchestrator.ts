@@ -33,21 +33,13 @@ const hasBranch = (name: string) => git(['branch', '--list', name]) !== '';
 function openWorkspace(mission: Mission, wpId: string): string {
   const workspace = workspaceOf(mission, wpId);
   if (!workspace) return root;
-  const { branch, parent, toMerge, toExclude } = workspace;
+  const { branch, parent, toMerge, sparsePatterns } = workspace;
   const path = join(root, workspace.path);
   if (existsSync(path)) return path;
   if (!hasBranch(parent)) git(['branch', parent, mission.targetBranch ?? 'HEAD']);
   git(['worktree', 'add', ...(hasBranch(branch) ? [path, branch] : ['-b', branch, path, parent])]);
-  if (toExclude.length > 0)
-    git([
-      '-C',
-      path,
-      'sparse-checkout',
-      'set',
-      '--no-cone',
-      '/*',
-      ...toExclude.map((file) => `!/${file}`),
-    ]);
+  if (sparsePatterns.length > 0)
+    git(['-C', path, 'sparse-checkout', 'set', '--no-cone', ...sparsePatterns]);
   for (const revision of toMerge) {
     if (git(['rev-parse', '--revs-only', revision]) !== '')
       git(['-C', path, 'merge', '--no-edit', revision]);

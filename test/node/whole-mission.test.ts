@@ -380,11 +380,11 @@ describe('workspaceOf', () => {
       branch: 'kitty/mission-001-demo-lane-b',
       parent: 'kitty/mission-001-demo',
       toMerge: ['abc1234', 'kitty/mission-001-demo-lane-c', BRANCH],
-      toExclude: [],
+      sparsePatterns: [],
     });
     expect(workspaceOf(withPlan(LANES, { coordination_branch: 'coord' }), 'WP01')).toMatchObject({
       parent: 'coord',
-      toExclude: { length: 2 },
+      sparsePatterns: { length: 3 },
     });
     expect(['WP03', 'WP09'].map((id) => workspaceOf(withPlan(LANES), id))).toEqual([null, null]);
   });
