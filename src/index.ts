@@ -133,7 +133,8 @@ export {
   type MergeReadiness,
 } from './mission/merge-readiness.js';
 export type { Lifecycle } from './mission/lifecycle.js';
-export type { Mission, MissionSource, WorkPackage } from './mission/mission.js';
+export type { Mission, MissionSource } from './mission/mission.js';
+export type { WorkPackage } from './mission/work-package.js';
 export {
   isPhaseFinished,
   nextStep,

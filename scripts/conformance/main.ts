@@ -4,6 +4,7 @@ import { realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import { readOpenSpecBoard } from 'worklanes/node';
 import { must } from '../support/results.js';
+import { printDiagnostics } from './diagnostics.js';
 import { checkMissions } from './missions.js';
 import { checkProfiles } from './profiles.js';
 import { checkReviews } from './reviews.js';
@@ -31,6 +32,8 @@ tally.check(
     return [folder, { id, archived, ...tasks, phase }, expected];
   }),
 );
+
+await printDiagnostics(tally);
 
 console.log(`conformance: ${tally.passed} passed, ${tally.failed} failed`);
 process.exitCode = tally.failed > 0 ? 1 : 0;

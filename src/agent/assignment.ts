@@ -51,6 +51,9 @@ export function parseAgentAssignment(input: unknown): Result<AgentAssignment, Pr
 export const agentAssignmentSchema: z.ZodMiniType<AgentAssignment> =
   /* @__PURE__ */ schemaFrom(parseAgentAssignment);
 
+/** The tool of an assignment whose file names none. */
+export const UNKNOWN_TOOL = 'unknown';
+
 function textOf(value: unknown): string | undefined {
   const text = typeof value === 'number' ? String(value) : value;
   return typeof text === 'string' && text !== '' ? text : undefined;
@@ -62,7 +65,7 @@ function fill(
   defaults: { profileId?: string; role?: string } = {},
 ) {
   return {
-    tool: textOf(given.tool) ?? 'unknown',
+    tool: textOf(given.tool) ?? UNKNOWN_TOOL,
     model: textOf(given.model) ?? textOf(fields.model) ?? 'unknown-model',
     profileId:
       textOf(given.profile_id ?? given.profileId) ??

@@ -53,7 +53,7 @@ export interface ProfileCatalog {
   readonly profiles: readonly AgentProfile[];
   readonly entries: readonly CatalogEntry[];
   readonly errors: readonly CatalogError[];
-  readonly warnings: readonly ProfileWarning[];
+  readonly warnings: readonly (ProfileWarning | Problem<'profile-pack-skipped'>)[];
 }
 
 interface Loaded extends Omit<CatalogEntry, 'parent'> {

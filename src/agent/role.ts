@@ -21,9 +21,9 @@ export const Role = Object.freeze({
 /** The eight known roles as a list. */
 export const KNOWN_ROLES: readonly Role[] = Object.freeze(Object.values(Role));
 
-/** Accepts any non-empty name, and lower-cases it. */
+/** Accepts any name that is not blank, and lower-cases it. */
 export function parseRole(input: unknown): Result<Role, Problem<'role-empty'>> {
-  return typeof input === 'string' && input !== ''
+  return typeof input === 'string' && input.trim() !== ''
     ? ok(input.toLowerCase() as Role)
     : err({
         code: 'role-empty',

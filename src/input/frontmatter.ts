@@ -1,4 +1,5 @@
 import { err, type Result } from 'neverthrow';
+import { conflictIn } from './conflict.js';
 import type { Mapping } from './json.js';
 import { MARKDOWN_LIMIT, type InputCode } from './limits.js';
 import type { Problem } from './problem.js';
@@ -44,6 +45,8 @@ export function parseMarkdown(input: unknown): Result<MarkdownDocument, Problem<
     .map(withoutLoneCRs)
     .andThen((text): Result<MarkdownDocument, Problem<FrontmatterCode>> => {
       const opening = OPENING_FENCE.exec(text);
+      const conflict = text.startsWith('<<<<<<<') ? conflictIn(text, YAML_CODES.syntax) : undefined;
+      if (conflict) return err(conflict);
       if (!opening) {
         return err({
           code: 'frontmatter-missing',

@@ -1,3 +1,5 @@
+import { quote, type Problem } from './problem.js';
+
 /**
  * A moment in Spec Kitty's own spelling: UTC, as `2026-02-01T10:00:00.123456+00:00`, with no
  * fraction when it is zero. Two of these compare as text, exactly, which `Date` cannot do: the rows
@@ -53,4 +55,12 @@ export function addMicroseconds(instant: Instant, count: number): Instant {
 
 export function latestOf(instants: readonly Instant[]): Instant | undefined {
   return instants.reduce((latest, next) => (latest && latest > next ? latest : next), instants[0]);
+}
+
+export function invalidTime(field: string, time: unknown): Problem<'invalid-request'> {
+  return {
+    code: 'invalid-request',
+    field,
+    message: `"${field}" is ${quote(time)}. Pass a Date or an ISO 8601 time.`,
+  };
 }

@@ -1,4 +1,5 @@
 import { err, ok, type Result } from 'neverthrow';
+import { conflictIn } from './conflict.js';
 import { DATA_LIMIT, nestsTooDeep, opensTooDeep, TOO_DEEP, type InputCode } from './limits.js';
 import { messageOf, type Problem } from './problem.js';
 import { readText } from './text.js';
@@ -22,9 +23,19 @@ export function parseJsonObject<Code extends string>(
     try {
       value = JSON.parse(text);
     } catch (error) {
-      return err({ code: codes.syntax, message: `Not valid JSON: ${messageOf(error)}.` });
+      return err(
+        conflictIn(text, codes.syntax) ?? {
+          code: codes.syntax,
+          message: `Not valid JSON: ${messageOf(error)}.`,
+        },
+      );
     }
     if (!isMapping(value)) return err({ code: codes.shape, message: 'Expected one JSON object.' });
     return nestsTooDeep(value) ? err(TOO_DEEP) : ok(value);
   });
+}
+
+/** The value at a path of keys, such as `agents`, `auto_commit`. */
+export function settingAt(value: unknown, ...keys: readonly string[]): unknown {
+  return keys.reduce((section, key) => (isMapping(section) ? section[key] : undefined), value);
 }

@@ -1,8 +1,9 @@
 import * as jsYaml from 'js-yaml';
 import { err, ok, type Result } from 'neverthrow';
+import { conflictIn } from './conflict.js';
 import { isMapping, type Mapping } from './json.js';
 import { DATA_LIMIT, MAX_DEPTH, TOO_DEEP, tooLarge, type InputCode } from './limits.js';
-import { messageOf, type Problem } from './problem.js';
+import { messageOf, quote, type Problem } from './problem.js';
 import { readText } from './text.js';
 
 /** A format's own codes for the ways in which its YAML can be wrong. */
@@ -13,10 +14,30 @@ export interface YamlCodes<Code extends string> {
 }
 
 // js-yaml exports its built-in types, but its typings leave them out.
-const { types } = jsYaml as unknown as { types: Record<'null', jsYaml.Type> };
+const { types } = jsYaml as unknown as { types: Record<'null' | 'merge', jsYaml.Type> };
+
+const taggedText = (name: string) =>
+  new jsYaml.Type(`tag:yaml.org,2002:${name}`, { kind: 'scalar' });
 
 /** Every scalar but null stays as written, so `1.10` and `2026-04-09` lose nothing. */
-const TEXT_SCHEMA = jsYaml.FAILSAFE_SCHEMA.extend({ implicit: [types.null] });
+const TEXT_SCHEMA = jsYaml.FAILSAFE_SCHEMA.extend({
+  implicit: [types.null, types.merge],
+  explicit: ['bool', 'int', 'float', 'timestamp', 'binary'].map(taggedText),
+});
+
+/** Spec Kitty reads an unquoted `1_000` as a number. js-yaml quotes whatever its schema could take for a type. */
+const WRITING_SCHEMA = jsYaml.DEFAULT_SCHEMA.extend({
+  implicit: [
+    new jsYaml.Type('!grouped-digits', {
+      kind: 'scalar',
+      resolve: (text: string) => text.includes('_') && /^[-+]?[\d._][\w.:+-]*$/.test(text),
+    }),
+  ],
+});
+
+function repeatedKey({ buffer, position }: jsYaml.Mark): string {
+  return /^\s*["']?([^:"'\n]*)/.exec(buffer.slice(position, position + 200))?.[1]?.trim() ?? '';
+}
 
 /** Walks a value as if its aliases were written out, and stops at the first limit it passes. */
 function checkExpansion(root: unknown): Problem<InputCode> | undefined {
@@ -41,15 +62,16 @@ function checkExpansion(root: unknown): Problem<InputCode> | undefined {
 function explain<Code extends string>(
   error: unknown,
   codes: YamlCodes<Code>,
-  firstLine: number,
 ): Problem<Code | InputCode> {
   const { reason = messageOf(error), mark } = error as Partial<jsYaml.YAMLException>;
   if (reason.startsWith('nesting exceeded')) return TOO_DEEP;
-  const place = mark && { line: mark.line + firstLine };
-  return reason === 'duplicated mapping key'
+  const place = mark && { line: mark.line + 1 };
+  const field = mark && reason === 'duplicated mapping key' ? repeatedKey(mark) : undefined;
+  return field !== undefined
     ? {
         code: codes.duplicateKey ?? codes.syntax,
-        message: 'A key is repeated. Keep one.',
+        field,
+        message: `The key ${quote(field)} is repeated. Keep one.`,
         ...place,
       }
     : {
@@ -63,14 +85,15 @@ function explain<Code extends string>(
 export function parseYamlMapping<Code extends string>(
   input: unknown,
   codes: YamlCodes<Code>,
-  firstLine = 1,
 ): Result<Mapping, Problem<Code | InputCode>> {
   return readText(input, DATA_LIMIT).andThen((text): Result<Mapping, Problem<Code | InputCode>> => {
+    const conflict = conflictIn(text, codes.syntax);
+    if (conflict) return err(conflict);
     let value: unknown;
     try {
       value = jsYaml.load(text, { schema: TEXT_SCHEMA }) ?? {};
     } catch (error) {
-      return err(explain(error, codes, firstLine));
+      return err(explain(error, codes));
     }
     const mayHaveAliases = text.includes('&') && text.includes('*');
     const excess = mayHaveAliases ? checkExpansion(value) : undefined;
@@ -83,5 +106,10 @@ export function parseYamlMapping<Code extends string>(
 
 /** Writes YAML as Spec Kitty lays it out. Text that looks like anything else is quoted. */
 export function renderYaml(value: Mapping): string {
-  return jsYaml.dump(value, { lineWidth: -1, noArrayIndent: true, noRefs: true });
+  return jsYaml.dump(value, {
+    schema: WRITING_SCHEMA,
+    lineWidth: -1,
+    noArrayIndent: true,
+    noRefs: true,
+  });
 }

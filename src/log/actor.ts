@@ -13,9 +13,13 @@ export function actorOf({ actor, actorDetails }: WPRowBase): Actor {
 }
 
 /** Spec Kitty stores a marker such as `__resolved_model_absent__` where it has no value. */
-export function unlessPlaceholder(text: string | null | undefined): string | null {
+export function isMarker(text: string | null | undefined): boolean {
+  return typeof text === 'string' && /^__\w+__$/.test(text);
+}
+
+function unlessPlaceholder(text: string | null): string | null {
   const value = text?.trim();
-  return !value || /^__\w+__$/.test(value) || value === 'unknown-model' ? null : value;
+  return !value || isMarker(value) || value === 'unknown-model' ? null : value;
 }
 
 export function partsOf(actor: Actor): ActorDetails {

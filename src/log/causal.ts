@@ -1,5 +1,8 @@
 import { compareText } from '../input/text.js';
 import { Lane } from '../lane/lane.js';
+import { wpStateFor } from '../lane/state.js';
+import { actorOf, isSameAgent } from './actor.js';
+import { isBackfill } from './made-up.js';
 import type { TransitionRow } from './rows.js';
 import {
   baseOrder,
@@ -11,13 +14,9 @@ import {
   type Sequence,
 } from './rule-set.js';
 
-export function isSeed({ actor }: TransitionRow): boolean {
-  return actor.startsWith('migration:');
-}
-
-const isFromApproved = (row: TransitionRow) => row.from === Lane.Approved && !isSeed(row);
+const isFromApproved = (row: TransitionRow) => row.from === Lane.Approved && !isBackfill(row);
 const isEntry = (row: TransitionRow) =>
-  row.to === Lane.Approved && row.from !== Lane.Approved && !isSeed(row);
+  row.to === Lane.Approved && row.from !== Lane.Approved && !isBackfill(row);
 const isExit = (row: TransitionRow) => row.to !== Lane.Approved && isFromApproved(row);
 
 /**
@@ -27,11 +26,13 @@ const isExit = (row: TransitionRow) => row.to !== Lane.Approved && isFromApprove
 function pairEarlyExits(
   rows: readonly TransitionRow[],
 ): Map<TransitionRow, TransitionRow | undefined> {
-  const followsSeededApproval = (index: number) => {
+  const followsBackfilledApproval = (index: number) => {
     const previous = rows[index - 1];
-    return previous?.to === Lane.Approved && isSeed(previous);
+    return previous?.to === Lane.Approved && isBackfill(previous);
   };
-  const excused = new Set(rows.filter((row, index) => isExit(row) && followsSeededApproval(index)));
+  const excused = new Set(
+    rows.filter((row, index) => isExit(row) && followsBackfilledApproval(index)),
+  );
   const crossings = rows
     .filter((row) => isEntry(row) || isExit(row))
     .sort((a, b) => compareText(a.instant, b.instant) || Number(isExit(a)) - Number(isExit(b)));
@@ -88,26 +89,48 @@ function isRival(
   );
 }
 
-const arbiter: RuleSet['arbiter'] = (rows) => {
-  let landmark: { lastFromApproved: TransitionRow | undefined } | undefined;
-  return (row, holder) => {
-    const isTie = losesTie(row, holder);
-    if (!isTie && (row.force || row.from === holder.to)) return undefined;
+/** Whether a row counts although it does not start from the lane that `previous` led to. */
+function outranks(
+  row: TransitionRow,
+  previous: TransitionRow,
+  lastFromApproved: TransitionRow | undefined,
+): boolean {
+  if (!isBackfill(row)) {
+    const isMerge = row.from === Lane.Approved && row.to === Lane.Done;
+    if (isMerge || isRollback(row)) return true;
+    return (
+      isBackfill(previous) && !(isRollback(previous) && isRival(row, previous, lastFromApproved))
+    );
+  }
+  return (
+    isRollback(row) &&
+    ((isBackfill(previous) && isRollback(previous)) || isRival(previous, row, lastFromApproved))
+  );
+}
 
-    // The row does not follow its holder. It counts only if it outranks it.
-    const { lastFromApproved } = (landmark ??= { lastFromApproved: rows.findLast(isFromApproved) });
-    const outranks = isRollback(row)
-      ? !isSeed(row) ||
-        (isSeed(holder) && isRollback(holder)) ||
-        isRival(holder, row, lastFromApproved)
-      : !isSeed(row) &&
-        isSeed(holder) &&
-        !(isRollback(holder) && isRival(row, holder, lastFromApproved));
-    if (outranks) return undefined;
+const judge: RuleSet['judge'] = (rows) => {
+  const lastFromApproved = rows.findLast(isFromApproved);
+  return (row, previous) => {
+    const isTie = losesTie(row, previous);
+    if (!isTie && (row.force || row.from === previous.to)) return undefined;
+    if (outranks(row, previous, lastFromApproved)) return undefined;
     if (isTie) return 'rollback-wins-tie';
-    return isSeed(row) ? 'superseded-seed' : 'stale-from-lane';
+    return isBackfill(row) ? 'superseded-seed' : 'stale-from-lane';
   };
 };
 
-/** A row applies only when its writer knew the lane, so a stale approval cannot hide a rejection. */
-export const CAUSAL: RuleSet = { isSeed, order, arbiter, remembersClaims: true };
+const lateRows: RuleSet['lateRows'] = (run, row, earlier) => {
+  // A verdict on a review that has ended is a rival's, however it is stamped.
+  if (run[0]?.from === Lane.InReview) return [];
+  const isRivalVerdict = (late: TransitionRow) =>
+    isRollback(earlier) &&
+    wpStateFor(late.to).isMergeReady &&
+    !isSameAgent(actorOf(late), actorOf(earlier));
+  const end = run.findIndex(
+    (late, index) => late.from !== (run[index - 1] ?? row).to || isRivalVerdict(late),
+  );
+  return end === -1 ? run : run.slice(0, end);
+};
+
+/** A row counts only when its writer knew the lane, so a stale approval cannot hide a rejection. */
+export const CAUSAL: RuleSet = { isBackfill, order, judge, lateRows, remembersClaims: true };

@@ -42,7 +42,7 @@ export class StatusFold {
     shellPidCreatedAt: false,
     reviewResult: false,
   };
-  #isCreatedAtFromSeed = false;
+  #isCreatedAtBackfilled = false;
   /** The real claim that last wrote each slot. */
   #claims: Partial<Record<ClaimSlot, TransitionRow>> = {};
   #subtasks: Record<string, SubtaskStatus> | undefined;
@@ -70,7 +70,7 @@ export class StatusFold {
     if (row.force) status.forceCount++;
     if (row.reviewResult || row.from === Lane.InReview) {
       status.reviewResult = row.reviewResult;
-      this.#owned.reviewResult ||= !this.#rules.isSeed(row) || isRollback(row);
+      this.#owned.reviewResult ||= !this.#rules.isBackfill(row) || isRollback(row);
     }
     if (row.policyMetadata && isClaim(row)) this.#applyClaim(row);
   }
@@ -84,7 +84,7 @@ export class StatusFold {
     if (owned.agent) delete claim.agent;
     if (owned.shellPid) delete claim.shellPid;
     if (owned.shellPid || owned.shellPidCreatedAt) delete claim.shellPidCreatedAt;
-    this.#isCreatedAtFromSeed ||= 'shellPidCreatedAt' in claim;
+    this.#isCreatedAtBackfilled ||= 'shellPidCreatedAt' in claim;
     Object.assign(this.#status, claim);
   }
 
@@ -127,17 +127,17 @@ export class StatusFold {
 
   #applyClaim(row: TransitionRow): void {
     const claim = claimOf(row);
-    const isSeed = this.#rules.isSeed(row);
+    const isBackfill = this.#rules.isBackfill(row);
     for (const slot of CLAIM_SLOTS) {
       if (claim[slot] === undefined) continue;
-      if (isSeed) this.#claims = {};
+      if (isBackfill) this.#claims = {};
       else {
         this.#owned[slot] = true;
         if (this.#rules.remembersClaims) this.#claims[slot] = row;
       }
     }
-    if (claim.shellPidCreatedAt !== undefined) this.#isCreatedAtFromSeed = isSeed;
-    else if (!isSeed && claim.shellPid !== undefined && this.#isCreatedAtFromSeed) {
+    if (claim.shellPidCreatedAt !== undefined) this.#isCreatedAtBackfilled = isBackfill;
+    else if (!isBackfill && claim.shellPid !== undefined && this.#isCreatedAtBackfilled) {
       // A seed's start time belongs to another process than this real pid.
       delete this.#status.shellPidCreatedAt;
     }

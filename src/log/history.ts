@@ -9,24 +9,35 @@ export interface HistoryEntry {
   readonly setAside: SetAsideReason | null;
 }
 
+function replayOf(log: EventLog, wpId: string, options?: ReduceOptions) {
+  const { replays, setAside } = replayLog(narrowLog(log, new Set([wpId])), ruleSetFor(options));
+  return { replay: replays.find(({ status }) => status.id === wpId), setAside };
+}
+
 /** A work package's transitions and annotations in the order of the replay, each id once. */
 export function historyOf(log: EventLog, wpId: string, options?: ReduceOptions): HistoryEntry[] {
-  const { replays, setAside } = replayLog(narrowLog(log, new Set([wpId])), ruleSetFor(options));
-  const replay = replays.find(({ status }) => status.id === wpId);
+  const { replay, setAside } = replayOf(log, wpId, options);
   if (!replay) return [];
   const reasons = new Map<unknown, SetAsideReason>(
     setAside.map(({ row, reason }) => [row, reason]),
   );
-  return [...replay.rows, ...replay.annotations]
-    .sort(replayOrder(replay.moved ?? new Map()))
-    .map((row) => ({ row, setAside: reasons.get(row) ?? null }));
+  const compare = replayOrder(replay.moved ?? new Map());
+  const others = [...replay.rows.filter((row) => reasons.has(row)), ...replay.annotations]
+    .sort(compare)
+    .reverse();
+  const rows: HistoryEntry['row'][] = [];
+  // The applied rows keep their order, which a slow clock makes differ from that of their times.
+  for (const row of replay.applied) {
+    for (let next = others.at(-1); next && compare(next, row) < 0; next = others.at(-1))
+      rows.push(...others.splice(-1));
+    rows.push(row);
+  }
+  return [...rows, ...others.reverse()].map((row) => ({ row, setAside: reasons.get(row) ?? null }));
 }
 
 /** The transitions that decided a work package's lane, oldest first. */
-export function appliedTransitions(log: EventLog, wpId: string): TransitionRow[] {
-  return historyOf(log, wpId).flatMap(({ row, setAside }) =>
-    row.kind === 'transition' && !setAside ? [row] : [],
-  );
+export function appliedTransitions(log: EventLog, wpId: string): readonly TransitionRow[] {
+  return replayOf(log, wpId).replay?.applied ?? [];
 }
 
 /** The rows that bear on some work packages: their own, and any that share an id with those. */
@@ -42,5 +53,6 @@ export function narrowLog(log: EventLog, wpIds: ReadonlySet<string>): EventLog {
     annotations: narrow(log.annotations),
     retrospectives: [],
     milestones: [],
+    diagnostics: [],
   };
 }

@@ -2,7 +2,7 @@ import { err, ok, type Result } from 'neverthrow';
 import { LOG_LIMIT } from '../input/limits.js';
 import { listSome, type Problem } from '../input/problem.js';
 import { readText } from '../input/text.js';
-import { parseLine, type BadLine, type BadLineCode } from './parse-row.js';
+import { LOG_CONFLICT, parseLine, type BadLine, type BadLineCode } from './parse-row.js';
 import type {
   AnnotationRow,
   EventLog,
@@ -23,13 +23,25 @@ export const EMPTY_LOG: EventLog = Object.freeze({
   annotations: [],
   retrospectives: [],
   milestones: [],
+  diagnostics: [],
 });
 
 /** Far beyond any damage worth repairing by hand, and short of what would exhaust memory. */
 const MAX_BAD_LINES = 10_000;
 
+const WITHOUT_WP = {
+  code: 'row-without-wp',
+  message:
+    'This transition has a null wp_id, so it is passed over. Spec Kitty crashes on it: remove the line.',
+} as const;
+
 function damaged(first: BadLine, badLines: readonly BadLine[], salvaged: EventLog): LogError {
   const lines = listSome(badLines.map(({ line }) => line));
+  const conflict = badLines.find(({ message }) => message === LOG_CONFLICT.message);
+  if (conflict) {
+    const message = `${conflict.message} Keep the rows of both sides, and mend lines ${lines}.`;
+    return { ...conflict, message, badLines, salvaged };
+  }
   const stopped =
     badLines.length === MAX_BAD_LINES ? ` Reading stopped at ${MAX_BAD_LINES} bad lines.` : '';
   const remedy = `Repair or remove ${badLines.length === 1 ? 'line' : 'lines'} ${lines} of the log.`;
@@ -41,6 +53,7 @@ function parseLines(text: string): Result<EventLog, LogError> {
   const annotations: AnnotationRow[] = [];
   const retrospectives: RetrospectiveRow[] = [];
   const milestones: MilestoneRow[] = [];
+  const diagnostics: Problem<'row-without-wp'>[] = [];
   const badLines: BadLine[] = [];
   for (let start = 0, line = 1; start < text.length && badLines.length < MAX_BAD_LINES; line++) {
     const lineFeed = text.indexOf('\n', start);
@@ -53,9 +66,10 @@ function parseLines(text: string): Result<EventLog, LogError> {
     else if (parsed.kind === 'annotation') annotations.push(parsed);
     else if (parsed.kind === 'retrospective') retrospectives.push(parsed);
     else if (parsed.kind === 'milestone') milestones.push(parsed);
+    else if (parsed.kind === 'orphan') diagnostics.push({ ...WITHOUT_WP, line });
     else if (parsed.kind === 'bad') badLines.push(parsed.problem);
   }
-  const log = { transitions, annotations, retrospectives, milestones };
+  const log = { transitions, annotations, retrospectives, milestones, diagnostics };
   return badLines[0] ? err(damaged(badLines[0], badLines, log)) : ok(log);
 }
 

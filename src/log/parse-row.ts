@@ -1,4 +1,5 @@
 import type * as z from 'zod/mini';
+import { isConflictMarker } from '../input/conflict.js';
 import { toInstant } from '../input/instant.js';
 import { isMapping, type Mapping } from '../input/json.js';
 import {
@@ -36,9 +37,15 @@ export type ParsedLine =
   | RetrospectiveRow
   | MilestoneRow
   | { readonly kind: 'foreign' }
+  /** A transition whose `wp_id` is null. */
+  | { readonly kind: 'orphan' }
   | { readonly kind: 'bad'; readonly problem: BadLine };
 
 const FOREIGN = { kind: 'foreign' } as const;
+export const LOG_CONFLICT = {
+  code: 'invalid-json',
+  message: 'The log has an unresolved merge conflict.',
+} as const;
 const RETROSPECTIVE_PREFIX = 'retrospective.';
 const RETROSPECTIVE_TYPES: readonly unknown[] = [
   'RetrospectiveCaptured',
@@ -117,6 +124,7 @@ function classify(row: Mapping, line: number): ParsedLine {
   }
   if (row.event_type !== undefined) return decodeMilestone(row, line);
   if (RETROSPECTIVE_TYPES.includes(row.type)) return FOREIGN;
+  if (row.wp_id === null && row.to_lane !== undefined) return { kind: 'orphan' };
   const { transition: schema, isTransition } = wireSchemas();
   const wire = withAllKeys(row);
   const instant = isTransition(wire) && toInstant(wire.at);
@@ -141,6 +149,7 @@ export function parseLine(text: string, line: number): ParsedLine {
   try {
     row = JSON.parse(text);
   } catch (error) {
+    if (isConflictMarker(text)) return bad(line, LOG_CONFLICT);
     return bad(line, { code: 'invalid-json', message: `Not valid JSON: ${messageOf(error)}.` });
   }
   if (!isMapping(row))

@@ -13,7 +13,7 @@ import {
   type Sequence,
   type SetAsideReason,
 } from './rule-set.js';
-import type { WPStatus } from './status.js';
+import { withoutMarkers, type WPStatus } from './status.js';
 import type { WPId } from './wp-id.js';
 
 /** How to read a log. */
@@ -48,6 +48,8 @@ export interface Snapshot {
 
 /** One work package's distinct rows, in the order of the replay, and what they add up to. */
 export interface Replay extends Sequence {
+  /** The transitions that count. */
+  readonly applied: readonly TransitionRow[];
   readonly annotations: readonly AnnotationRow[];
   readonly status: WPStatus;
 }
@@ -61,7 +63,7 @@ export function ruleSetFor(options: ReduceOptions | undefined): RuleSet {
 
 /** Of rows that share an id, the first counts. Among seeds, whose order is chance, the smallest. */
 function chooseCopy(copies: readonly TransitionRow[], rules: RuleSet): TransitionRow {
-  if (copies.length === 1 || !copies.every(rules.isSeed)) return copies[0] as TransitionRow;
+  if (copies.length === 1 || !copies.every(rules.isBackfill)) return copies[0] as TransitionRow;
   return copies
     .map((row) => ({ row, text: renderRow(row) }))
     .reduce((smallest, copy) => (copy.text < smallest.text ? copy : smallest)).row;
@@ -92,6 +94,43 @@ function inBaseOrder<Row extends RowBase>(rows: Row[] = []): Row[] {
   return rows;
 }
 
+/** Folds one work package's transitions. Gives those that count, and adds the others to `setAside`. */
+function applyAll(
+  rows: readonly TransitionRow[],
+  judge: ReturnType<RuleSet['judge']>,
+  rules: RuleSet,
+  fold: StatusFold,
+  setAside: SetAside[],
+) {
+  const applied: TransitionRow[] = [];
+  const apply = (row: TransitionRow) => {
+    fold.apply(row);
+    applied.push(row);
+  };
+  /** The real rows that have been set aside since the last one that counted. */
+  const run: SetAside[] = [];
+  for (const row of rows) {
+    const previous = applied.at(-1);
+    const reason = previous && judge(row, previous);
+    if (reason) {
+      if (reason === 'superseded-seed') fold.backfill(row);
+      (reason === 'stale-from-lane' ? run : setAside).push({ eventId: row.eventId, reason, row });
+      continue;
+    }
+    apply(row);
+    if (!previous || run.length === 0) continue;
+    const late = rules.lateRows(
+      run.map((entry) => entry.row),
+      row,
+      previous,
+    );
+    late.forEach(apply);
+    for (const entry of run.splice(0).slice(late.length)) setAside.push(entry);
+  }
+  for (const entry of run) setAside.push(entry);
+  return applied;
+}
+
 /** Replays each work package of a log, and collects the rows that it sets aside. */
 export function replayLog(log: EventLog, rules: RuleSet) {
   const setAside: SetAside[] = [];
@@ -106,21 +145,10 @@ export function replayLog(log: EventLog, rules: RuleSet) {
     const transitions = inBaseOrder(transitionsByWP.get(id));
     const annotations = inBaseOrder(annotationsByWP.get(id));
     const { rows, moved } = rules.order(transitions);
-    const judge = rules.arbiter(transitions);
     const fold = new StatusFold(id, rules);
-    let holder: TransitionRow | undefined;
-    for (const row of rows) {
-      const reason = holder && judge(row, holder);
-      if (reason) {
-        setAside.push({ eventId: row.eventId, reason, row });
-        if (reason === 'superseded-seed') fold.backfill(row);
-      } else {
-        fold.apply(row);
-        holder = row;
-      }
-    }
+    const applied = applyAll(rows, rules.judge(transitions), rules, fold, setAside);
     for (const row of annotations) fold.annotate(row);
-    return { rows, moved, annotations, status: fold.finish(annotations[0]) };
+    return { rows, moved, applied, annotations, status: fold.finish(annotations[0]) };
   };
 
   const ids = [...transitionsByWP.keys()];
@@ -129,7 +157,7 @@ export function replayLog(log: EventLog, rules: RuleSet) {
   return { replays: ids.map(replay), setAside, eventCount: distinct.length };
 }
 
-function findEnds(replays: readonly Replay[]): Pick<Snapshot, 'first' | 'last'> {
+export function findEnds(replays: readonly Replay[]): Pick<Snapshot, 'first' | 'last'> {
   const places: [RowBase, Place][] = [];
   for (const { moved } of replays) for (const entry of moved ?? []) places.push(entry);
   const compare = places.length > 0 ? replayOrder(new Map(places)) : baseOrder;
@@ -149,5 +177,11 @@ export function reduceLog(log: EventLog, options?: ReduceOptions): Snapshot {
   const { replays, setAside, eventCount } = replayLog(log, ruleSetFor(options));
   const { first, last } = findEnds(replays);
   setAside.sort((a, b) => compareText(a.eventId, b.eventId) || compareText(a.reason, b.reason));
-  return { workPackages: replays.map(({ status }) => status), setAside, eventCount, first, last };
+  return {
+    workPackages: replays.map(({ status }) => withoutMarkers(status)),
+    setAside,
+    eventCount,
+    first,
+    last,
+  };
 }

@@ -1,4 +1,5 @@
 import type { Instant } from '../input/instant.js';
+import type { Problem } from '../input/problem.js';
 import type { Evidence, ReviewResult } from '../lane/context.js';
 import type { Lane } from '../lane/lane.js';
 import type { WPId } from './wp-id.js';
@@ -26,13 +27,13 @@ export interface ReviewOverride {
 }
 
 /** Who or what works on a work package. Each value replaces the one before. */
-export interface AgentBinding {
-  readonly assignee?: string;
-  readonly role?: string;
-  readonly agentProfile?: string;
-  readonly agentProfileVersion?: string;
-  readonly model?: string;
-  readonly provider?: string;
+export interface AgentBinding<Value = string> {
+  readonly assignee?: Value;
+  readonly role?: Value;
+  readonly agentProfile?: Value;
+  readonly agentProfileVersion?: Value;
+  readonly model?: Value;
+  readonly provider?: Value;
 }
 
 /** What an annotation changes. Empty text counts as not given, except in `note`. */
@@ -118,6 +119,8 @@ export interface EventLog {
   readonly annotations: readonly AnnotationRow[];
   readonly retrospectives: readonly RetrospectiveRow[];
   readonly milestones: readonly MilestoneRow[];
+  /** The rows that were passed over because they name no work package. */
+  readonly diagnostics: readonly Problem<'row-without-wp'>[];
 }
 
 export function actorName(actor: string | Pick<ActorDetails, 'tool' | 'role'>): string {

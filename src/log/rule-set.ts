@@ -22,13 +22,22 @@ export interface Place {
 /** What differs between the ways of reading a log. The fold itself is shared. */
 export interface RuleSet {
   /** Whether a migration made the row up, rather than recording something that happened. */
-  readonly isSeed: (row: TransitionRow) => boolean;
+  readonly isBackfill: (row: TransitionRow) => boolean;
   /** Orders one work package's rows, given in base order. */
   readonly order: (rows: readonly TransitionRow[]) => Sequence;
-  /** Decides whether a row follows the last applied one. `rows` are its WP's, in base order. */
-  readonly arbiter: (
+  /** Decides whether a row counts after the last one that did. `rows` are its WP's, in base order. */
+  readonly judge: (
     rows: readonly TransitionRow[],
-  ) => (row: TransitionRow, holder: TransitionRow) => SetAsideReason | undefined;
+  ) => (row: TransitionRow, previous: TransitionRow) => SetAsideReason | undefined;
+  /**
+   * Of the real rows that were set aside since the last one that counted, those that a slow clock
+   * stamped before `row`. They count after it. `earlier` is the row that counted before them.
+   */
+  readonly lateRows: (
+    run: readonly TransitionRow[],
+    row: TransitionRow,
+    earlier: TransitionRow,
+  ) => readonly TransitionRow[];
   /** Whether a claim survives a release that was written before it. */
   readonly remembersClaims: boolean;
 }
@@ -63,17 +72,18 @@ export function isClaim({ from, to }: Pick<TransitionRow, 'from' | 'to'>): boole
   return from === Lane.Planned && to === Lane.Claimed;
 }
 
-export function losesTie(row: TransitionRow, holder: TransitionRow): boolean {
-  return isRollback(holder) && !isRollback(row) && holder.instant === row.instant;
+export function losesTie(row: TransitionRow, previous: TransitionRow): boolean {
+  return previous.instant === row.instant && isRollback(previous) && !isRollback(row);
 }
 
-const judgeByTime = (row: TransitionRow, holder: TransitionRow) =>
-  losesTie(row, holder) ? 'rollback-wins-tie' : undefined;
+const judgeByTime = (row: TransitionRow, previous: TransitionRow) =>
+  losesTie(row, previous) ? 'rollback-wins-tie' : undefined;
 
 /** The latest row wins, as in Spec Kitty 3.2. */
 export const CHRONOLOGICAL: RuleSet = {
-  isSeed: () => false,
+  isBackfill: () => false,
   order: (rows) => ({ rows }),
-  arbiter: () => judgeByTime,
+  judge: () => judgeByTime,
+  lateRows: () => [],
   remembersClaims: false,
 };

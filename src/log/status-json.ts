@@ -9,12 +9,13 @@ import { isSafeSegment } from '../input/text.js';
 import { isBlank } from '../lane/guards.js';
 import { DISPLAY_LANES, Lane } from '../lane/lane.js';
 import { reasonSourceOf } from './cancellation.js';
+import { CAUSAL } from './causal.js';
 import { encodeOverride, encodeResult } from './encode-row.js';
-import { reduceLog } from './reduce.js';
+import { findEnds, replayLog } from './reduce.js';
 import { renderJsonFile } from './render-json.js';
 import { summariseRetrospective } from './retrospective-summary.js';
 import type { EventLog, TransitionRow } from './rows.js';
-import { baseOrder, isClaim } from './rule-set.js';
+import { baseOrder, CHRONOLOGICAL, isClaim } from './rule-set.js';
 import type { WPStatus } from './status.js';
 
 /** Which `status.json` to render. */
@@ -84,9 +85,9 @@ function version2Keys({ lane }: WPStatus, rows: readonly TransitionRow[] = []) {
 
 export function renderStatus(log: EventLog, mission: MissionLabel, version: 1 | 2): string {
   const isVersion2 = version === 2;
-  const { workPackages, eventCount, first, last } = reduceLog(log, {
-    rules: isVersion2 ? 'causal' : 'chronological',
-  });
+  const { replays, eventCount } = replayLog(log, isVersion2 ? CAUSAL : CHRONOLOGICAL);
+  const { first, last } = findEnds(replays);
+  const workPackages = replays.map(({ status }) => status);
   const rowsByWP = isVersion2
     ? groupBy(
         uniqueBy(log.transitions.toSorted(baseOrder), (row) => row.eventId),

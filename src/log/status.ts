@@ -1,10 +1,11 @@
 import type { ReviewResult } from '../lane/context.js';
 import type { Lane } from '../lane/lane.js';
+import { isMarker } from './actor.js';
 import type { AgentBinding, ReviewOverride, SubtaskStatus } from './rows.js';
 import type { WPId } from './wp-id.js';
 
-/** What the log says of one work package. A slot never set is absent; one cleared is null. */
-export interface WPStatus extends AgentBinding {
+/** What the log says of one work package. A slot never set is absent; one that is cleared, or holds only a marker, is null. */
+export interface WPStatus extends AgentBinding<string | null> {
   readonly id: WPId;
   /** `Lane.Uninitialized` when the log has only annotations for it. */
   readonly lane: Lane;
@@ -24,4 +25,22 @@ export interface WPStatus extends AgentBinding {
   readonly subtasks?: Readonly<Record<string, SubtaskStatus>>;
   readonly notes?: readonly string[];
   readonly trackerRefs?: readonly string[];
+}
+
+const BINDING_SLOTS = [
+  'agent',
+  'assignee',
+  'role',
+  'agentProfile',
+  'agentProfileVersion',
+  'model',
+  'provider',
+] as const;
+
+/** `status.json` keeps markers such as `__resolved_model_absent__`. Nobody else should see them. */
+export function withoutMarkers(status: WPStatus): WPStatus {
+  const marked = BINDING_SLOTS.filter((slot) => isMarker(status[slot]));
+  return marked.length === 0
+    ? status
+    : { ...status, ...Object.fromEntries(marked.map((slot) => [slot, null])) };
 }

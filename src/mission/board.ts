@@ -1,27 +1,33 @@
 import { groupBy } from '../input/collections.js';
-import { isDisplayLane, mapLanes, type DisplayLane, type Lane } from '../lane/lane.js';
+import { isDisplayLane, Lane, mapLanes, type DisplayLane } from '../lane/lane.js';
 import type { ProgressBucket } from '../lane/state.js';
-import type { Mission, WorkPackage } from './mission.js';
+import type { Mission } from './mission.js';
 import { progressOf, type Progress } from './progress.js';
 import { readyWorkPackages } from './readiness.js';
+import type { WorkPackage } from './work-package.js';
 
 /** A mission's work packages, grouped and counted. */
 export interface Board {
   /** Every lane, empty ones too. Work packages with no lane yet are under `Lane.Genesis`. */
   readonly lanes: Readonly<Record<Lane, readonly WorkPackage[]>>;
   readonly counts: Readonly<Record<Lane, number>>;
-  /** The work packages in displayed lanes. */
+  /** The work packages that have a lane or a file. One with only a file is not started. */
   readonly buckets: Readonly<Record<ProgressBucket, readonly WorkPackage[]>>;
-  /** Over the work packages in displayed lanes. */
+  /** Over the same work packages. */
   readonly progress: Progress;
   /** Planned, with a readable file and every dependency merge-ready. They can run in parallel. */
   readonly ready: readonly WorkPackage[];
 }
 
+/** An id that only a note in the log names is no card. */
+export function isOnBoard(wp: { readonly lane: Lane; readonly file?: string | null }): boolean {
+  return isDisplayLane(wp.lane) || wp.file !== null;
+}
+
 /** The kanban board of a mission. */
 export function boardOf(mission: Mission): Board {
   const byLane = groupBy(mission.workPackages, ({ lane }) => lane);
-  const displayed = mission.workPackages.filter(({ lane }) => isDisplayLane(lane));
+  const displayed = mission.workPackages.filter(isOnBoard);
   const byBucket = groupBy(displayed, ({ state }) => state.progressBucket);
   return {
     lanes: mapLanes((lane) => byLane.get(lane) ?? []),
@@ -46,13 +52,17 @@ export interface Column<Name extends string, Item> {
 
 /**
  * Groups work packages into your own columns, in the order in which `columns` first names them.
- * Leaving out a displayed lane does not compile, so no card can fall off the board.
+ * Leaving out a displayed lane does not compile, so no card can fall off the board. One that has
+ * no lane yet goes with the planned ones, unless you give `Lane.Genesis` a column.
  */
 export function columnsOf<const Name extends string, Item extends { readonly lane: Lane }>(
   workPackages: readonly Item[],
   columns: Readonly<Record<DisplayLane, Name> & Partial<Record<Lane, Name>>>,
 ): Column<Name, Item>[] {
-  const byName = groupBy(workPackages, ({ lane }): Name | undefined => columns[lane]);
+  const byName = groupBy(
+    workPackages,
+    (wp) => columns[wp.lane] ?? (isOnBoard(wp) ? columns[Lane.Planned] : undefined),
+  );
   return [...new Set(Object.values(columns) as Name[])].map((name) => ({
     name,
     workPackages: byName.get(name) ?? [],

@@ -3,7 +3,7 @@ import type { Mapping } from '../input/json.js';
 import { isDisplayLane, Lane } from '../lane/lane.js';
 import { wpStateFor } from '../lane/state.js';
 import { isMadeUp } from '../log/made-up.js';
-import type { Snapshot } from '../log/reduce.js';
+import type { Replay } from '../log/reduce.js';
 import type { EventLog, TransitionRow } from '../log/rows.js';
 
 /** How far a mission has come. The last three are marks in its `meta.json`, and end its work. */
@@ -68,13 +68,13 @@ export function hasLanded(meta: Mapping, log: EventLog): boolean {
 export function lifecycleOf(
   meta: Mapping,
   log: EventLog,
-  { setAside }: Snapshot,
+  replays: readonly Replay[],
   lanes: readonly Lane[],
 ): Lifecycle {
-  const ignored = new Set(setAside.map(({ row }) => row));
-  const isReal = (row: TransitionRow) => !ignored.has(row) && !isMadeUp(row);
+  const hasRealMove = (test: (row: TransitionRow) => boolean) =>
+    replays.some(({ applied }) => applied.some((row) => test(row) && !isMadeUp(row)));
   const resumesWorkAfter = (time: Instant) =>
-    log.transitions.some((row) => row.instant > time && !isFinished(row.to) && isReal(row));
+    hasRealMove((row) => row.instant > time && !isFinished(row.to));
   const standing = marksIn(meta).find((mark) => {
     const time = timeOf(mark, log);
     return !isReopenedAfter(time, log) && !(time && resumesWorkAfter(time));
@@ -82,7 +82,6 @@ export function lifecycleOf(
   if (standing) return standing.name;
   if (!lanes.some(isDisplayLane)) return 'draft';
   if (lanes.every(isFinished)) return 'finished';
-  const hasStarted =
-    lanes.some(isStarted) || log.transitions.some((row) => isStarted(row.to) && isReal(row));
+  const hasStarted = lanes.some(isStarted) || hasRealMove(({ to }) => isStarted(to));
   return hasStarted ? 'active' : 'planned';
 }

@@ -3,9 +3,10 @@ import { Lane } from '../lane/lane.js';
 import type { WPId } from '../log/wp-id.js';
 import { LANES_FILE } from './layout.js';
 import { isStarted } from './lifecycle.js';
-import type { Mission, WorkPackage } from './mission.js';
-import { hasRefusedFile, unmetIn, withoutCanceled, type Unmet } from './readiness.js';
+import type { Mission } from './mission.js';
+import { hasUnknownDependencies, unmetIn, withoutCanceled, type Unmet } from './readiness.js';
 import { hasCompleteOverride, hasStaleVerdict } from './review-health.js';
+import type { WorkPackage } from './work-package.js';
 
 /** What stops a merge. */
 export type MergeBlockerCode =
@@ -45,8 +46,8 @@ export function mergeBlockersOf(wp: WorkPackage, unmet: Unmet): MergeBlocker[] {
       'rejection-conflict',
       'was rejected in its latest review. Review it again, or record an override',
     );
-  if (hasRefusedFile(wp))
-    block('wp-file-unreadable', 'has a file that cannot be read, so its dependencies are unknown');
+  if (hasUnknownDependencies(wp))
+    block('wp-file-unreadable', 'has a file whose dependencies cannot be read');
   return blockers;
 }
 

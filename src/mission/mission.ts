@@ -1,53 +1,26 @@
-import type { AgentAssignment, AgentCode } from '../agent/assignment.js';
+import type { AgentCode } from '../agent/assignment.js';
 import { listSome, quote, type FileCode, type Problem } from '../input/problem.js';
-import type { Lane } from '../lane/lane.js';
-import type { WPState } from '../lane/state.js';
-import type { Cancellation } from '../log/cancellation.js';
 import type { EventLog } from '../log/rows.js';
-import type { WPStatus } from '../log/status.js';
-import type { WPId } from '../log/wp-id.js';
 import { parseWPPath } from '../work-package/file-name.js';
-import type { WPFileCode, WPMetadata } from '../work-package/metadata.js';
+import type { WPFileCode, WPWarningCode } from '../work-package/metadata.js';
 import type { MissionIdentity } from './identity.js';
 import type { Lifecycle } from './lifecycle.js';
+import type { WorkPackage } from './work-package.js';
 import type { WorkspacePlan } from './workspace.js';
-
-/** A work package: its file and what the log says of it, joined. */
-export interface WorkPackage {
-  readonly id: WPId;
-  readonly title: string;
-  /** The current lane. `Lane.Genesis` when its source gives none. */
-  readonly lane: Lane;
-  readonly laneSource: 'log' | 'folder' | 'frontmatter' | 'none';
-  readonly state: WPState;
-  readonly dependencies: readonly WPId[];
-  /** The agent that its file asks for. */
-  readonly authoredAgent: AgentAssignment | null;
-  /** The agent that the log says holds it, or last held it. */
-  readonly runtimeAgent: string | null;
-  /** The latest verdict in the log. Review files never decide it. */
-  readonly verdict: string | null;
-  /** Null unless the log says that it is canceled. */
-  readonly cancellation: Cancellation | null;
-  /** Relative to the mission's folder. Null when only the log knows the work package. */
-  readonly file: string | null;
-  /** Null without a file, or when the file is refused; the mission's diagnostics say why. */
-  readonly metadata: WPMetadata | null;
-  /** Null when the log has no row for it. */
-  readonly status: WPStatus | null;
-}
 
 /** Something wrong in a mission that still has a board. */
 export type MissionDiagnosticCode =
   | WPFileCode
   | AgentCode
   | FileCode
-  | 'agent-extra-parts'
+  | WPWarningCode
   | 'wp-id-mismatch'
   | 'wp-file-ambiguous'
   | 'meta-number-invalid'
   | 'lanes-invalid'
   | 'row-set-aside'
+  | 'row-without-wp'
+  | 'merged-over-rejection'
   | HomeWarningCode;
 
 /** Why the log that was read may not be the one that other tools use. */

@@ -3,8 +3,14 @@ import { isDisplayLane, Lane } from '../lane/lane.js';
 import { allowedTargets } from '../lane/table.js';
 import type { WPId } from '../log/wp-id.js';
 import { mergeReadinessOf, type MergeBlockerCode } from './merge-readiness.js';
-import type { Mission, WorkPackage } from './mission.js';
-import { awaitsClaim, readyWorkPackages, withoutCanceled } from './readiness.js';
+import type { Mission } from './mission.js';
+import {
+  awaitsClaim,
+  hasUnknownDependencies,
+  readyWorkPackages,
+  withoutCanceled,
+} from './readiness.js';
+import type { WorkPackage } from './work-package.js';
 
 /** Why a mission cannot go on. */
 export type BlockedReason =
@@ -55,8 +61,8 @@ const OBSTACLES: readonly (readonly [BlockedReason, Test, string])[] = [
   ['not-finalized', ({ lane }) => !isDisplayLane(lane), 'has no lane yet. Seed it'],
   [
     'wp-file-unreadable',
-    (wp) => awaitsClaim(wp) && !wp.metadata,
-    'has no readable file. Repair or restore it',
+    (wp) => awaitsClaim(wp) && (!wp.metadata || hasUnknownDependencies(wp)),
+    'has no file that says what it depends on. Repair or restore it',
   ],
   [
     'dependencies-not-satisfied',

@@ -2,7 +2,8 @@ import { Lane } from '../lane/lane.js';
 import { allowedTargets } from '../lane/table.js';
 import type { WPId } from '../log/wp-id.js';
 import { isClosed } from './lifecycle.js';
-import type { Mission, WorkPackage } from './mission.js';
+import type { Mission } from './mission.js';
+import type { WorkPackage } from './work-package.js';
 
 export type Unmet = (wp: WorkPackage) => WPId[];
 
@@ -33,8 +34,10 @@ export function awaitsClaim({ lane }: WorkPackage): boolean {
 }
 
 /** Whether it has a file whose dependencies nobody can tell. */
-export function hasRefusedFile({ file, metadata }: WorkPackage): boolean {
-  return file !== null && metadata === null;
+export function hasUnknownDependencies({ file, metadata }: WorkPackage): boolean {
+  return metadata
+    ? metadata.warnings.some(({ code }) => code === 'dependencies-unclear')
+    : file !== null;
 }
 
 /** Those that can be claimed now. One without a readable file is never ready. */
@@ -42,6 +45,6 @@ export function readyWorkPackages(mission: Mission): WorkPackage[] {
   if (isClosed(mission.lifecycle) || mission.archived) return [];
   const unmet = unmetIn(mission);
   return mission.workPackages.filter(
-    (wp) => awaitsClaim(wp) && wp.metadata && unmet(wp).length === 0,
+    (wp) => awaitsClaim(wp) && wp.metadata && !hasUnknownDependencies(wp) && unmet(wp).length === 0,
   );
 }

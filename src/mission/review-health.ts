@@ -1,20 +1,19 @@
-import { instantOf } from '../input/instant.js';
+import { instantOf, invalidTime } from '../input/instant.js';
 import type { Problem } from '../input/problem.js';
 import { Lane } from '../lane/lane.js';
 import { wpStateFor } from '../lane/state.js';
 import { appliedTransitions } from '../log/history.js';
 import { isRollback } from '../log/rule-set.js';
 import type { WPId } from '../log/wp-id.js';
-import type { Mission, WorkPackage } from './mission.js';
+import type { Mission } from './mission.js';
+import type { WorkPackage } from './work-package.js';
 
-/** A review that needs someone's attention. */
-export interface ReviewAlert extends Problem<
-  'review-stalled' | 'verdict-stale' | 'verdict-missing'
-> {
-  readonly wpId: WPId;
-  /** For a stalled review, its age in whole minutes. */
-  readonly minutes?: number;
-}
+/** A review that needs someone's attention, or a `now` with which stalled ones cannot be found. */
+export type ReviewAlert =
+  | (Problem<'verdict-stale' | 'verdict-missing'> & { readonly wpId: WPId })
+  /** `minutes` is the review's age, rounded down. */
+  | (Problem<'review-stalled'> & { readonly wpId: WPId; readonly minutes: number })
+  | Problem<'invalid-request'>;
 
 /** When reviews are judged, and how long one may take. */
 export interface ReviewAlertOptions {
@@ -42,7 +41,7 @@ export function reviewAlertsOf(
   { now, stallMinutes = 30 }: ReviewAlertOptions,
 ): ReviewAlert[] {
   const nowMs = millisecondsOf(now);
-  return mission.workPackages.flatMap((wp): ReviewAlert[] => {
+  const alerts = mission.workPackages.flatMap((wp): ReviewAlert[] => {
     const { id: wpId, lane, status } = wp;
     if (hasStaleVerdict(wp)) {
       return [
@@ -53,7 +52,7 @@ export function reviewAlertsOf(
         },
       ];
     }
-    if (wp.state.isMergeReady && status?.reviewResult === null) {
+    if (wp.state.isMergeReady && wp.verdict === null && status?.reviewResult === null) {
       return [
         {
           code: 'verdict-missing',
@@ -76,6 +75,7 @@ export function reviewAlertsOf(
         ]
       : [];
   });
+  return Number.isNaN(nowMs) ? [invalidTime('now', now), ...alerts] : alerts;
 }
 
 /** Whether a move would force work past the rejection that has just sent it back. */

@@ -1,4 +1,5 @@
 import { err, ok, type Result } from 'neverthrow';
+import { resolveAgent, UNKNOWN_TOOL, type AgentAssignment } from '../agent/assignment.js';
 import { groupBy } from '../input/collections.js';
 import { listSome, type Problem } from '../input/problem.js';
 import { compareText, unwrapText, type FileText } from '../input/text.js';
@@ -14,6 +15,7 @@ export interface RosterEntry {
   readonly file: string;
   readonly folderLane: Lane | null;
   readonly metadata: WPMetadata | null;
+  readonly agent: AgentAssignment | null;
 }
 
 export type Report = (file: string, problem: Problem<MissionDiagnosticCode>) => void;
@@ -47,7 +49,18 @@ function readEntry(
   );
   for (const problem of problems) report(file, problem);
   const metadata = checked.isOk() ? checked.value.metadata : null;
-  return { id: metadata?.id ?? path.id, file, folderLane: path.folderLane, metadata };
+  const agent =
+    metadata &&
+    resolveAgent(metadata)
+      .orTee((problem) => report(file, problem))
+      .unwrapOr(null);
+  return {
+    id: metadata?.id ?? path.id,
+    file,
+    folderLane: path.folderLane,
+    metadata,
+    agent: agent?.tool === UNKNOWN_TOOL ? null : agent,
+  };
 }
 
 function chooseEntry(entries: readonly RosterEntry[], report: Report): RosterEntry {
@@ -58,7 +71,7 @@ function chooseEntry(entries: readonly RosterEntry[], report: Report): RosterEnt
     message: `${first.id} has several files: ${listSome(entries.map(({ file }) => file))}. Keep one.`,
   });
   const agree = entries.every(({ folderLane }) => folderLane === first.folderLane);
-  return { ...first, folderLane: agree ? first.folderLane : null, metadata: null };
+  return { ...first, folderLane: agree ? first.folderLane : null, metadata: null, agent: null };
 }
 
 /** The work package files among a mission's files, one for each id, by file name. */

@@ -45,7 +45,11 @@ export interface Change extends ColumnFacts {
   readonly escalatedAt: string | null;
   readonly question: Question | null;
   readonly diagnostics: readonly Problem<
-    MetadataCode | FileCode | 'phase-contradicts-tasks' | 'tasks-line-ends'
+    | MetadataCode
+    | FileCode
+    | 'phase-contradicts-tasks'
+    | 'tasks-line-ends'
+    | 'change-file-conflicted'
   >[];
 }
 

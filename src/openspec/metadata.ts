@@ -40,6 +40,19 @@ export function phaseKeysOf({
   });
 }
 
+/** A `priorPhase` that names no phase would send an answered change to the wrong one. */
+export function checkPriorPhase({
+  phase,
+  priorPhase,
+}: Mapping): Result<unknown, Problem<MetadataCode>> {
+  if (phase !== Phase.NeedsHuman || priorPhase === undefined || priorPhase === null) return ok();
+  return parsePhase(priorPhase).mapErr((problem) => ({
+    ...problem,
+    field: 'priorPhase',
+    message: `priorPhase: ${problem.message}`,
+  }));
+}
+
 function setKey(text: string, key: string, value: string | null): string {
   const lineEnd = text.includes('\r\n') ? '\r\n' : '\n';
   const entry = value === null ? '' : renderYaml({ [key]: value }).trimEnd();

@@ -16,7 +16,12 @@ export function trackedGlobOf(schemaYaml: string): string | undefined {
   const schema = parseMetadata(schemaYaml).unwrapOr(null);
   if (!z.validate(schemaFields(), schema)) return undefined;
   const tracks = schema.apply?.tracks;
-  return schema.artifacts.find(({ id, generates }) =>
-    tracks ? generates === tracks : id === 'tasks',
-  )?.generates;
+  return schema.artifacts
+    .find(({ id, generates }) => (tracks ? generates === tracks : id === 'tasks'))
+    ?.generates.replaceAll('\\', '/');
+}
+
+/** OpenSpec takes a pattern with no wildcard as a plain path, whatever else it holds. */
+export function hasWildcard(pattern: string): boolean {
+  return /[*?[]/.test(pattern);
 }

@@ -1,9 +1,10 @@
 import { err, ok, type Result } from 'neverthrow';
 import * as z from 'zod/mini';
 import { parseMarkdown, type FrontmatterCode } from '../input/frontmatter.js';
-import { isMapping } from '../input/json.js';
-import type { Problem } from '../input/problem.js';
+import { toInstant } from '../input/instant.js';
+import { isMapping, type Mapping } from '../input/json.js';
 import { once } from '../input/once.js';
+import { quote, type Problem } from '../input/problem.js';
 import { integer, nonBlankText, parseFields, schemaFrom } from '../input/schema.js';
 import { isSafeSegment, unsafeSegment } from '../input/text.js';
 import { renderYaml } from '../input/yaml.js';
@@ -122,15 +123,32 @@ function toFrontmatter(cycle: Partial<Record<keyof ReviewCycle, unknown>>) {
   };
 }
 
-/** Reads the text of a review file of either era, or a cycle's own fields as an object. */
+/** A cycle that was read from a file, after a JSON round trip. */
+function restoreCycle(fields: Mapping): CycleResult {
+  return toCycle(toFrontmatter(fields), fields.body);
+}
+
+export function checkReviewTime({
+  reviewedAt,
+}: ReviewCycle): Result<void, Problem<'review-field-invalid'>> {
+  if (toInstant(reviewedAt)) return ok();
+  const message = `"reviewed_at" is ${quote(reviewedAt)}. Write a time, year first, as in 2026-02-01T10:00:00Z.`;
+  return err({ code: 'review-field-invalid', field: 'reviewed_at', message });
+}
+
+/**
+ * Reads the text of a review file of either era, or makes a cycle from its fields as an object. A
+ * new cycle needs a real time. A file may have any text there, so that its feedback is never lost.
+ */
 export function parseReviewCycle(input: unknown): Result<ReviewCycle, Problem<ReviewCycleCode>> {
-  if (isMapping(input)) return toCycle(toFrontmatter(input), input.body);
+  if (isMapping(input)) return restoreCycle(input).andThrough(checkReviewTime);
   return parseMarkdown(input).andThen(({ frontmatter, body }) => toCycle(frontmatter, body));
 }
 
 /** {@link parseReviewCycle} as a zod schema. */
-export const reviewCycleSchema: z.ZodMiniType<ReviewCycle> =
-  /* @__PURE__ */ schemaFrom(parseReviewCycle);
+export const reviewCycleSchema: z.ZodMiniType<ReviewCycle> = /* @__PURE__ */ schemaFrom((input) =>
+  isMapping(input) ? restoreCycle(input) : parseReviewCycle(input),
+);
 
 /** The text of a cycle's file. {@link parseReviewCycle} gives the same cycle back. */
 export function renderReviewCycle(cycle: ReviewCycle): string {

@@ -9,7 +9,7 @@ import { isSentinel } from './reference.js';
  * sentinel, unless the work has been accepted since. An older reference is never tried.
  */
 export function openFeedbackReference(log: EventLog, wpId: string): string | null {
-  for (const { to, reviewRef, reviewResult } of appliedTransitions(log, wpId).reverse()) {
+  for (const { to, reviewRef, reviewResult } of appliedTransitions(log, wpId).toReversed()) {
     if (wpStateFor(to).isMergeReady) return null;
     const rejection = reviewResult?.verdict === 'changes_requested' ? reviewResult.reference : null;
     const reference = [reviewRef, rejection].find(

@@ -2,6 +2,7 @@ import { parseMarkdown } from '../input/frontmatter.js';
 import { inFile, type FileCode, type Problem } from '../input/problem.js';
 import type { FileText } from '../input/text.js';
 import {
+  checkReviewTime,
   hasCycleHeader,
   normaliseBody,
   parseReviewCycle,
@@ -31,7 +32,13 @@ export function listCycle(file: string, cycleNumber: number | null, text: FileTe
     return { file, cycleNumber, cycle: null, body: '', diagnostics: [text] };
   return parseReviewCycle(text).match<ListedCycle>(
     (cycle) => {
-      const diagnostics = hasCycleHeader(cycle.body) ? [inFile(file, NESTED_HEADER)] : [];
+      const diagnostics = [
+        ...(hasCycleHeader(cycle.body) ? [NESTED_HEADER] : []),
+        ...checkReviewTime(cycle).match(
+          () => [],
+          (problem) => [problem],
+        ),
+      ].map((problem) => inFile(file, problem));
       return { file, cycleNumber, cycle, body: cycle.body, diagnostics };
     },
     (problem) => {

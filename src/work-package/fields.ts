@@ -1,10 +1,9 @@
-import { ok, type Result } from 'neverthrow';
+import { err, ok, type Result } from 'neverthrow';
 import * as z from 'zod/mini';
 import type { Mapping } from '../input/json.js';
-import type { Problem } from '../input/problem.js';
 import { once } from '../input/once.js';
+import type { Problem } from '../input/problem.js';
 import { integer, nonBlankText, nonEmptyText, parseFields } from '../input/schema.js';
-import { sparseCheck } from '../input/validator.js';
 import { isDisplayLane, parseLane } from '../lane/lane.js';
 
 /** Keys that must hold text, and that the library does not interpret. */
@@ -31,7 +30,7 @@ function buildFields() {
     dependencies: listOrCommas,
     requirement_refs: listOrCommas,
     tracker_refs: listOrCommas,
-    subtasks: anyList,
+    subtasks: z.nullish(z.union([z.array(z.unknown()), z.string()], 'a list')),
     history: anyList,
     owned_files: list,
     create_intent: list,
@@ -60,20 +59,40 @@ function buildFields() {
 
 const wpFields = /* @__PURE__ */ once(() => {
   const schema = buildFields();
-  return { schema, fits: sparseCheck(schema) };
+  return { schema, byKey: new Map<string, z.ZodMiniType>(Object.entries(schema.shape)) };
 });
 
 export type WPFields = z.input<ReturnType<typeof buildFields>>;
 
-/** Checks the frontmatter of a work package's file. Keys that the schema does not name are allowed. */
+/** Why a key of a work package's file is wrong. */
+export type WPFieldCode = 'wp-field-missing' | 'wp-field-invalid';
+
+/** Without these, nobody can tell whether the work may start or be submitted. */
+const DECIDING_KEYS = ['work_package_id', 'dependencies', 'subtasks'];
+
+/**
+ * Checks the frontmatter of a work package's file, key by key. An unknown key is allowed. A wrong
+ * value refuses the file only if its key decides something, and is otherwise left out as an objection.
+ */
 export function checkWPFields(
   frontmatter: Mapping,
-): Result<WPFields, Problem<'wp-field-missing' | 'wp-field-invalid'>> {
-  const { schema, fits } = wpFields();
-  return fits(frontmatter)
-    ? ok(frontmatter as WPFields)
-    : parseFields(schema, frontmatter, {
-        missing: 'wp-field-missing',
-        invalid: 'wp-field-invalid',
-      });
+): Result<{ fields: WPFields; objections: Problem<WPFieldCode>[] }, Problem<WPFieldCode>> {
+  const { byKey } = wpFields();
+  const objections: Problem<WPFieldCode>[] = [];
+  let fields = frontmatter;
+  for (const key of 'work_package_id' in frontmatter
+    ? Object.keys(frontmatter)
+    : ['work_package_id']) {
+    const schema = byKey.get(key);
+    if (!schema || z.validate(schema, frontmatter[key])) continue;
+    const checked = parseFields(z.object({ [key]: schema }), frontmatter, {
+      missing: 'wp-field-missing',
+      invalid: 'wp-field-invalid',
+    });
+    if (checked.isOk()) continue;
+    if (DECIDING_KEYS.includes(key)) return err(checked.error);
+    objections.push(checked.error);
+    fields = { ...fields, [key]: null };
+  }
+  return ok({ fields: fields as WPFields, objections });
 }

@@ -37,3 +37,12 @@ export function parseWPPath(path: string): WPPath | null {
 export function belongsTo(slug: string, id: string): boolean {
   return slug.startsWith(id) && /^(?:[-_.]|$)/.test(slug.slice(id.length));
 }
+
+/** What a file's name says after the id: `WP01-lay-the-floor.md` gives `Lay the floor`. */
+export function titleInName(path: string): string | undefined {
+  const words = /(?:^|\/)WP\d[a-z\d]*[-_. ]+([^/]+)\.md$/i
+    .exec(path)?.[1]
+    ?.replace(/[-_]+/g, ' ')
+    .trim();
+  return words ? words.charAt(0).toUpperCase() + words.slice(1) : undefined;
+}

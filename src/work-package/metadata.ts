@@ -5,7 +5,8 @@ import { isMapping, type Mapping } from '../input/json.js';
 import type { Problem } from '../input/problem.js';
 import { parseLane, type Lane } from '../lane/lane.js';
 import type { WPId } from '../log/wp-id.js';
-import { checkWPFields, type WPFields } from './fields.js';
+import { dependenciesOf, listOf } from './dependencies.js';
+import { checkWPFields, type WPFieldCode, type WPFields } from './fields.js';
 
 /** What a work package's file says. A missing list is empty, and other missing keys are null. */
 export interface WPMetadata {
@@ -39,28 +40,20 @@ export interface WPMetadata {
   readonly lane: Lane | null;
   /** Every key as the file spells it, with every scalar but null as text. */
   readonly frontmatter: Readonly<Record<string, unknown>>;
-  readonly warnings: readonly Problem<'agent-extra-parts'>[];
+  readonly warnings: readonly Problem<WPWarningCode>[];
 }
 
+/** Something to change in a work package's file that still reads. */
+export type WPWarningCode = 'agent-extra-parts' | 'dependencies-misnamed' | 'dependencies-unclear';
+
 /** Why a work package's file is refused. */
-export type WPFileCode = FrontmatterCode | 'wp-field-missing' | 'wp-field-invalid';
+export type WPFileCode = FrontmatterCode | WPFieldCode;
 
 export interface WPFile {
   readonly metadata: WPMetadata;
   readonly body: string;
-  /** Spellings whose meaning is clear, but for which Spec Kitty refuses the file. */
+  /** Faults for which Spec Kitty refuses the file, but which leave a board right. */
   readonly objections: readonly Problem<WPFileCode>[];
-}
-
-/** Text is a list too: `a, b`, or `[a, b]` inside quotes. */
-function listOf(value: string | string[] | null | undefined): string[] {
-  if (typeof value !== 'string') return value ?? [];
-  return value
-    .trim()
-    .replace(/^\[(.*)\]$/s, '$1')
-    .split(',')
-    .map((item) => item.trim().replace(/^(["'])(.*)\1$/, '$2'))
-    .filter((item) => item !== '');
 }
 
 /** YAML gives a number or a boolean as text here, and neither names a tool. */
@@ -78,12 +71,15 @@ function subtaskIdOf(subtask: unknown): string {
 
 function toMetadata(fields: WPFields, frontmatter: Mapping): WPMetadata {
   const id = fields.work_package_id as WPId;
+  const dependencies = dependenciesOf(frontmatter);
   return {
     id,
     title: (fields.title ?? fields.work_package_title)?.trim() || id,
     description: fields.description ?? null,
-    dependencies: listOf(fields.dependencies) as WPId[],
-    subtasks: fields.subtasks?.filter((subtask) => subtask !== null).map(subtaskIdOf) ?? [],
+    dependencies: dependencies.ids as WPId[],
+    subtasks: Array.isArray(fields.subtasks)
+      ? fields.subtasks.filter((subtask) => subtask !== null).map(subtaskIdOf)
+      : listOf(fields.subtasks),
     requirementRefs: listOf(fields.requirement_refs),
     trackerRefs: listOf(fields.tracker_refs),
     ownedFiles: fields.owned_files ?? [],
@@ -105,7 +101,7 @@ function toMetadata(fields: WPFields, frontmatter: Mapping): WPMetadata {
     model: fields.model ?? null,
     lane: fields.lane ? parseLane(fields.lane).unwrapOr(null) : null,
     frontmatter,
-    warnings: agentWarnings(frontmatter.agent),
+    warnings: [...agentWarnings(frontmatter.agent), ...dependencies.warnings],
   };
 }
 
@@ -129,10 +125,10 @@ export function readWPFile(markdown: unknown): Result<WPFile, Problem<WPFileCode
       return parseMarkdown(String(markdown).trimStart());
     })
     .andThen(({ frontmatter, body }) =>
-      checkWPFields(frontmatter).map((fields) => ({
+      checkWPFields(frontmatter).map(({ fields, objections: wrongValues }) => ({
         metadata: toMetadata(fields, frontmatter),
         body,
-        objections: [...objections, ...caseObjections(fields)],
+        objections: [...objections, ...wrongValues, ...caseObjections(fields)],
       })),
     );
 }

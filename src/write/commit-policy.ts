@@ -1,7 +1,6 @@
 import { err, ok, type Result } from 'neverthrow';
-import type { Mapping } from '../input/json.js';
+import { settingAt, type Mapping } from '../input/json.js';
 import type { Problem } from '../input/problem.js';
-import { settingAt } from './settings.js';
 
 /** The caller must choose, or chose what a coordinated mission does not allow. */
 export type CommitChoiceError = Problem<'commit-choice-required' | 'commit-required'>;

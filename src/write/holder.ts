@@ -13,7 +13,8 @@ import { appliedTransitions } from '../log/history.js';
 import { actorName } from '../log/rows.js';
 import { isClaim, isRollback } from '../log/rule-set.js';
 import type { WPId } from '../log/wp-id.js';
-import type { Mission, WorkPackage } from '../mission/mission.js';
+import type { Mission } from '../mission/mission.js';
+import type { WorkPackage } from '../mission/work-package.js';
 
 /** Someone else holds the work package. */
 export type ClaimConflict = Problem<'claim-conflict'> & {

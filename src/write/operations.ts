@@ -6,9 +6,10 @@ import { appliedTransitions } from '../log/history.js';
 import { actorName } from '../log/rows.js';
 import { isNumberedId } from '../log/wp-id.js';
 import { canceledWorkBlockers, mergeBlockersOf } from '../mission/merge-readiness.js';
-import { workPackageOf, wpNotFound, type Mission, type WorkPackage } from '../mission/mission.js';
+import { workPackageOf, wpNotFound, type Mission } from '../mission/mission.js';
 import { unmetIn, withoutCanceled } from '../mission/readiness.js';
 import { hasCompleteOverride } from '../mission/review-health.js';
+import type { WorkPackage } from '../mission/work-package.js';
 import { FORCE_SENTINEL, REVIEW_CLAIM_SENTINEL } from '../review/reference.js';
 import { checkImplementer, checkReviewer } from './holder.js';
 import type {

@@ -1,5 +1,5 @@
 import { err, ok, type Result } from 'neverthrow';
-import { addMicroseconds, instantOf, type Instant } from '../input/instant.js';
+import { addMicroseconds, instantOf, invalidTime, type Instant } from '../input/instant.js';
 import { isBlank } from '../lane/guards.js';
 import { Lane } from '../lane/lane.js';
 import type { Actor } from '../log/actor.js';
@@ -15,7 +15,7 @@ import { planBatches } from './operations.js';
 import { withReviewRef } from './references.js';
 import type { WriteFacts, WriteRequest } from './requests.js';
 import { isEmptyDelta, type Batch, type Refusal } from './step.js';
-import { invalidTime, validateRequest } from './validate.js';
+import { validateRequest } from './validate.js';
 import { actorFor, checkReadable, withVersion4Keys } from './version-4.js';
 
 /** The rows that a request adds to the log. Empty when there is nothing to do. */
@@ -32,6 +32,7 @@ export function joinLogs(log: EventLog, added: EventLog): EventLog {
     annotations: log.annotations.concat(added.annotations),
     retrospectives: log.retrospectives.concat(added.retrospectives),
     milestones: log.milestones.concat(added.milestones),
+    diagnostics: log.diagnostics,
   };
 }
 
@@ -150,7 +151,7 @@ function stampBatches(
   stamps: WriteFacts,
 ): Result<WritePlan, Refusal> {
   const now = instantOf(stamps.now);
-  if (!now) return err(invalidTime(stamps.now));
+  if (!now) return err(invalidTime('now', stamps.now));
   if (batches.some(({ actor }) => isBlank(actorName(actor)))) {
     return err({
       code: 'actor-required',

@@ -1,17 +1,12 @@
 import { err, ok, safeTry, type Result } from 'neverthrow';
-import { instantOf } from '../input/instant.js';
+import { instantOf, invalidTime } from '../input/instant.js';
 import type { Problem } from '../input/problem.js';
 import type { ReviewResult } from '../lane/context.js';
 import { isBlank } from '../lane/guards.js';
 import { Lane } from '../lane/lane.js';
 import { allowedTargets } from '../lane/table.js';
-import {
-  workPackageOf,
-  wpNotFound,
-  wpSlugOf,
-  type Mission,
-  type WorkPackage,
-} from '../mission/mission.js';
+import { workPackageOf, wpNotFound, wpSlugOf, type Mission } from '../mission/mission.js';
+import type { WorkPackage } from '../mission/work-package.js';
 import {
   hasCycleHeader,
   parseReviewCycle,
@@ -25,7 +20,6 @@ import { artifactPath, buildReviewPointer, type ReviewPointer } from '../review/
 import { checkWritable, planWrite, type WritePlan } from './plan.js';
 import type { WriteFacts } from './requests.js';
 import type { Refusal } from './step.js';
-import { invalidTime } from './validate.js';
 
 /** Sends a work package back with feedback. */
 export interface RejectRequest {
@@ -107,7 +101,7 @@ export function planRejection(
     yield* checkWritable(mission);
     const wp = yield* checkRequest(mission, { ...request });
     const now = instantOf(facts.now);
-    if (!now) return err(invalidTime(facts.now));
+    if (!now) return err(invalidTime('now', facts.now));
     const parts = {
       mission: mission.folder,
       wpSlug: wpSlugOf(wp),

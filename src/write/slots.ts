@@ -5,7 +5,8 @@ import { appliedTransitions, narrowLog } from '../log/history.js';
 import { reduceLog } from '../log/reduce.js';
 import { actorName, type AnnotationDelta } from '../log/rows.js';
 import { isClaim } from '../log/rule-set.js';
-import type { Mission, WorkPackage } from '../mission/mission.js';
+import type { Mission } from '../mission/mission.js';
+import type { WorkPackage } from '../mission/work-package.js';
 import { isMoveBack } from './references.js';
 import type { Step } from './step.js';
 

@@ -12,8 +12,9 @@ import { isClaim } from '../log/rule-set.js';
 import { isNumberedId } from '../log/wp-id.js';
 import { isClosed } from '../mission/lifecycle.js';
 import type { MergeBlockerCode } from '../mission/merge-readiness.js';
-import { wpNotFound, type Mission, type WorkPackage } from '../mission/mission.js';
-import { hasRefusedFile, unmetDependencies } from '../mission/readiness.js';
+import { wpNotFound, type Mission } from '../mission/mission.js';
+import { hasUnknownDependencies, unmetDependencies } from '../mission/readiness.js';
+import type { WorkPackage } from '../mission/work-package.js';
 import type { PointerCode } from '../review/pointer.js';
 import type { ClaimConflict } from './holder.js';
 import { withStorableReferences } from './references.js';
@@ -84,11 +85,11 @@ function checkClaimable(mission: Mission, wp: WorkPackage): Result<void, Refusal
     });
   }
   const unmet = unmetDependencies(mission, wp);
-  if (unmet.length === 0 && !hasRefusedFile(wp)) return ok();
+  if (unmet.length === 0 && !hasUnknownDependencies(wp)) return ok();
   return err({
     code: 'dependencies-not-satisfied',
-    message: hasRefusedFile(wp)
-      ? `${wp.id} cannot be claimed: its file cannot be read, so its dependencies are unknown. Repair ${wp.file ?? ''}.`
+    message: hasUnknownDependencies(wp)
+      ? `${wp.id} cannot be claimed: its dependencies cannot be read. Repair ${wp.file ?? ''}.`
       : `${wp.id} cannot be claimed until these are approved or done: ${listSome(unmet)}.`,
   });
 }

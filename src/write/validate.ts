@@ -2,8 +2,8 @@ import { err, ok, type Result } from 'neverthrow';
 import * as z from 'zod/mini';
 import { isMapping } from '../input/json.js';
 import { nestsTooDeep, TOO_DEEP } from '../input/limits.js';
-import { quote, type Problem } from '../input/problem.js';
 import { once } from '../input/once.js';
+import type { Problem } from '../input/problem.js';
 import { nonBlankText, nonEmptyText, parseFields } from '../input/schema.js';
 import { DELTA_KEYS } from '../log/wire.js';
 import type { WriteRequest } from './requests.js';
@@ -102,12 +102,4 @@ export function validateRequest(
   return parseFields(schemas.request, request, { invalid: 'invalid-request' })
     .andThen(() => parseFields(schemas.evidence, request, { invalid: 'evidence-malformed' }))
     .andThen(() => ok(request));
-}
-
-export function invalidTime(now: unknown): Problem<'invalid-request'> {
-  return {
-    code: 'invalid-request',
-    field: 'now',
-    message: `"now" is ${quote(now)}. Pass a Date or an ISO 8601 time.`,
-  };
 }

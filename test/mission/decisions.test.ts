@@ -24,8 +24,6 @@ const fromLog = (log) =>
   missionFrom({ 'status.events.jsonl': log, 'tasks/WP01.md': wpFile({ id: 'WP01' }) });
 const nonZero = (counts) =>
   Object.fromEntries(Object.entries(counts).filter(([, count]) => count > 0));
-const isAccepted = (lane) => lane === 'approved' || lane === 'done';
-
 describe('progress', () => {
   it.each(vectors('progress'))('$name', ({ lanes, wp_weights, lane_weights, expected }) => {
     const wps = Object.entries(lanes).map(([id, lane]) => ({ id, lane }));
@@ -38,23 +36,6 @@ describe('progress', () => {
 
 describe('the board', () => {
   const KINDS = { implement: 'implement', review: 'review', accept: 'merge', done: 'complete' };
-
-  /** Spec Kitty's outcome, corrected: canceled work is left out, and `implement` needs something to implement. */
-  function rightKind(wps, { override, claimable, unsatisfied }) {
-    if (
-      wps.some(({ id, lane }) => lane === 'approved' && unsatisfied[id].length > 0) &&
-      wps.every(({ lane }) => isAccepted(lane) || lane === 'canceled')
-    )
-      return 'blocked';
-    const lanes = wps.map(({ lane }) => lane).filter((lane) => lane !== 'canceled');
-    const isIdle =
-      !claimable.wp_id && !lanes.some((lane) => lane === 'claimed' || lane === 'in_progress');
-    if (override === 'implement' && isIdle)
-      return lanes.includes('for_review') ? 'review' : 'blocked';
-    if (lanes.length > 0 && lanes.length < wps.length && lanes.every(isAccepted))
-      return lanes.includes('approved') ? 'merge' : 'complete';
-    return KINDS[override] ?? 'blocked';
-  }
 
   it.each(vectors('board'))('$name', ({ wps, expected }) => {
     const mission = missionOf(wps);
@@ -77,28 +58,19 @@ describe('the board', () => {
     expect(
       Object.fromEntries(mission.workPackages.map((wp) => [wp.id, unmetDependencies(mission, wp)])),
     ).toEqual(unsatisfied);
-    expect(idsOf(ready)).toEqual(
-      idsOf(wps.filter(({ id, lane }) => lane === 'planned' && unsatisfied[id].length === 0)),
-    );
-    expect(idsOf(ready)).toEqual(expect.arrayContaining(kanban.ready));
+    expect(idsOf(ready)).toEqual(kanban.ready);
 
     const step = nextStep(mission);
-    expect(step.kind).toBe(rightKind(wps, expected));
+    expect(step.kind).toBe(KINDS[expected.override] ?? 'blocked');
     expect(step.reason === 'claimable' ? step.wpId : null).toBe(claimable.wp_id);
-
-    const active = wps.filter(({ lane }) => lane !== 'canceled');
-    expect(isPhaseFinished(mission, 'implement')).toBe(
-      advance.implement && wps.every(({ lane }) => lane !== null),
-    );
-    expect(isPhaseFinished(mission, 'review')).toBe(
-      advance.review || active.every(({ lane }) => isAccepted(lane)),
-    );
+    expect({
+      implement: isPhaseFinished(mission, 'implement'),
+      review: isPhaseFinished(mission, 'review'),
+    }).toEqual(advance);
     const isGateShut = codesOf(mergeReadinessOf(mission).blockers).includes(
       'dependencies-not-satisfied',
     );
-    expect(isGateShut).toBe(
-      expected.dependency_gate === 'fail' && active.some(({ id }) => unsatisfied[id].length > 0),
-    );
+    expect(isGateShut).toBe(expected.dependency_gate === 'fail');
   });
 
   it('groups lanes into the columns that the caller names', () => {
@@ -109,7 +81,7 @@ describe('the board', () => {
     expect(
       columnsOf(workPackages, columns).map((column) => [column.name, idsOf(column.workPackages)]),
     ).toEqual([
-      ['Other', []],
+      ['Other', ['WP02']],
       ['Review', ['WP01']],
     ]);
   });
@@ -216,26 +188,21 @@ describe('merging and reviews', () => {
     expect(reviewAlertsOf(mission, { now: timeAt(1859), stallMinutes: 60 })).toEqual([]);
   });
 
-  const OVERRIDES = ['claimed', 'for_review', 'approved'].map((to) => ['planned', to, true]);
-  // A rejection from in_review counts too, and the order is the replay's rather than the file's.
-  const RIGHT = { 'rejected-from-in-review': OVERRIDES, 'file-order-differs': OVERRIDES };
-
-  it.each(vectors('arbiter'))('overrides: $name', ({ name, log, wp_id: wpId, true_for }) => {
+  it.each(vectors('arbiter'))('overrides: $name', ({ log, wp_id: wpId, expected }) => {
     const mission = fromLog(log);
     const moves = LANES.flatMap((to) => [true, false].map((force) => ['planned', to, force]));
     expect(
       moves.filter(([, to, force]) => isArbiterOverride(mission, { wpId, to, force })),
-    ).toEqual(RIGHT[name] ?? true_for);
+    ).toEqual(expected);
   });
 });
 
 describe('recovery', () => {
-  it.each(vectors('recovery'))('$lane', ({ lane, cases }) => {
-    for (const { action, emits, ...facts } of cases) {
+  it.each(vectors('recovery'))('$lane', ({ lane, expected }) => {
+    for (const { action, emits, ...facts } of expected) {
       expect(recoveryFor(lane, camelKeys(facts))).toEqual({
         action: action === 'no_action' ? 'none' : action.replace('_', '-'),
-        // Without commits nothing shows that work has started.
-        moves: facts.has_commits ? emits : emits.filter((to) => to !== 'in_progress'),
+        moves: emits,
       });
     }
   });

@@ -168,6 +168,7 @@ describe('listing', () => {
     'puts the latest last: $name',
     async ({ files, expected }) => {
       const directory = scratch({
+        'tasks/WP01-x.md': '',
         'tasks/WP010/review-cycle-99.md': '',
         ...under(
           'tasks/WP01-x',
@@ -281,7 +282,7 @@ describe('rejectReview', () => {
       must(await resolveReviewReference(root, 'review-cycle://renamed/WP01-a/review-cycle-1.md'))
         .path,
     ).toBe(path);
-    expect(must(await listReviewCycles(directory, 'unknown'))).toEqual([]);
+    expect(codeOf(await listReviewCycles(directory, 'unknown'))).toBe('wp-not-found');
   });
 
   it('leaves nothing after a failed commit, and then succeeds', async () => {

@@ -51,7 +51,7 @@ describe('review cycles', () => {
       wpId: fc.constant('WP01'),
       missionSlug: fc.constantFrom('080', '001-demo'),
       reviewerAgent: text,
-      reviewedAt: text,
+      reviewedAt: fc.constantFrom('2026-02-01T10:00:00Z', '2026-02-01', '2026-02-01 10:00 +02'),
       verdict: fc.option(text),
       affectedFiles: fc.array(
         fc.record({ path: text, lineRange: text }, { requiredKeys: ['path'] }),

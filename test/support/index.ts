@@ -18,23 +18,25 @@ export const vectorFile = (name) => JSON.parse(read(pathOf(`vectors/${name}.json
 
 /** A file's vectors, each with `name` and with the right result as `expected`. */
 export function vectors(file) {
+  const key = { arbiter: 'true_for', recovery: 'cases' }[file] ?? 'expected';
   const lines = read(pathOf(`vectors/${file}.jsonl`))
     .trim()
     .split('\n');
   return lines.map((line, index) => {
     const vector = JSON.parse(line);
-    const name = vector.name ?? vector.id ?? `line ${index + 1}`;
+    const name = vector.name ?? vector.id ?? String(index + 1);
     return {
       ...vector,
+      recorded: vector.corrected ?? vector[key],
       name,
-      expected: overridden(file, name, vector.corrected ?? vector.expected),
+      expected: overridden(file, name, vector.corrected ?? vector[key]),
     };
   });
 }
 
 export function overridden(file, name, expected) {
-  const override = OVERRIDES[file]?.find(([names]) => names.split(' ').includes(name));
-  return override ? override[2](expected) : expected;
+  const overrides = (OVERRIDES[file] ?? []).filter(([names]) => names.split(' ').includes(name));
+  return overrides.reduce((result, [, , correct]) => correct(result, name), expected);
 }
 
 /** A copy of a bug report's files, outside any repository. */

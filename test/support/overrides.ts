@@ -1,7 +1,21 @@
+import { eventId } from '../../scripts/support/rows.js';
+
 const refused =
   (error, extra = {}) =>
   () => ({ error, ...extra });
 const withFields = (fields) => () => ({ fields });
+const changed = (fields) => (expected) => ({ ...expected, ...fields });
+const merged = (expected, key, fields) => ({ ...expected, [key]: { ...expected[key], ...fields } });
+const eachWith = (reason, values, apply) => [
+  Object.keys(values).join(' '),
+  reason,
+  (expected, name) => apply(values[name], expected),
+];
+const replayed = ([setAside, fields, reason = 'stale-from-lane'], expected) => ({
+  ...expected,
+  set_aside: setAside.map((index) => ({ event_id: eventId(index), reason })),
+  work_packages: merged(expected.work_packages, 'WP01', fields),
+});
 const inStatus = (edit) => (expected) => ({ status_json: edit(expected.status_json) });
 
 /**
@@ -39,7 +53,127 @@ export const OVERRIDES = {
       ),
     ],
   ],
+  board: [
+    eachWith(
+      'A work package with a file and no lane counts as not started',
+      {
+        '10': [1, 1, 0, 0],
+        '20': [2, 2, 0, 0],
+        '30': [2, 1, 0, 2.5],
+        '40': [2, 1, 0, 15],
+        '50': [2, 1, 0, 30],
+        '60': [2, 1, 0, 35],
+        '70': [2, 1, 0, 40],
+        '80': [2, 1, 50, 50],
+        '90': [2, 1, 0, 0],
+        '100': [2, 1, 0, 0],
+        '101': [2, 2, 0, 0],
+        '102': [2, 1, 0, 2.5],
+        '103': [2, 1, 0, 15],
+        '104': [2, 1, 0, 30],
+        '105': [2, 1, 0, 35],
+        '106': [2, 1, 0, 40],
+        '107': [2, 1, 50, 50],
+        '108': [2, 1, 0, 0],
+        '109': [2, 1, 0, 0],
+        '110': [2, 2, 0, 0],
+        '120': [6, 4, 16.7, 30],
+        '124': [3, 3, 0, 0],
+        '133': [3, 2, 0, 10],
+        '148': [6, 4, 16.7, 30],
+        '151': [5, 1, 0, 44],
+        '156': [3, 2, 0, 26.7],
+      },
+      ([total_wps, planned_count, done_percentage, weighted_percentage], expected) =>
+        merged(expected, 'kanban', {
+          total_wps,
+          planned_count,
+          done_percentage,
+          weighted_percentage,
+        }),
+    ),
+    eachWith(
+      'An approved dependency is enough',
+      { '61': 'WP02', '117': 'WP03 WP04', '137': 'WP04' },
+      (ids, expected) => merged(expected, 'kanban', { ready: ids.split(' ') }),
+    ),
+    ['41 121', 'Nothing can be implemented before the review', changed({ override: 'review' })],
+    ['51 81 91 101 111 112', 'Nothing can be implemented', changed({ override: 'blocked' })],
+    ['69 115', 'Canceled work is left out', changed({ override: 'accept' })],
+    ['79 97', 'Canceled work is left out', changed({ override: 'done' })],
+    [
+      '9 69 79 96 97 99 115',
+      'Canceled work is left out',
+      (expected) => merged(expected, 'advance', { review: true }),
+    ],
+    [
+      '10 50 70 80 100 104 106 107 109 110',
+      'A work package with no lane is not implemented',
+      (expected) => merged(expected, 'advance', { implement: false }),
+    ],
+    [
+      '19 29 39 49 59 89 99 109',
+      "A canceled work package's dependencies do not matter",
+      changed({ dependency_gate: 'pass' }),
+    ],
+  ],
+  arbiter: [
+    [
+      'rejected-from-in-review file-order-differs',
+      "A rejection from in_review counts too, and the order is the replay's",
+      () => ['claimed', 'for_review', 'approved'].map((to) => ['planned', to, true]),
+    ],
+  ],
+  recovery: [
+    [
+      '4',
+      'Without commits nothing shows that work has started',
+      (cases) =>
+        cases.map((entry) =>
+          !entry.has_commits && entry.emits.includes('in_progress')
+            ? { ...entry, emits: entry.emits.slice(0, -1) }
+            : entry,
+        ),
+    ],
+  ],
+  roles: [['role-15', 'A blank name is no role', refused('role-empty')]],
+  causal: [
+    eachWith(
+      'Rows from a slow clock are replayed once their lane is reached',
+      {
+        'order-row-at-floor-not-delayed': [[], { lane: 'claimed', last_event_id: eventId(40) }],
+        'order-tied-exit-is-not-early': [[], {}],
+        'order-fast-clock-claim-not-repaired': [
+          [],
+          { lane: 'for_review', last_event_id: eventId(40) },
+        ],
+      },
+      replayed,
+    ),
+    eachWith(
+      'A merge always counts',
+      {
+        'order-two-early-exits': [
+          [20, 30, 40],
+          { lane: 'done', actor: 'ann', last_event_id: eventId(50), review_result: undefined },
+        ],
+        'order-unpaired-exit': [[], { lane: 'done', last_event_id: eventId(20) }],
+        'order-seed-entry-not-paired': [
+          [20],
+          { lane: 'done', actor: 'ann', last_event_id: eventId(30) },
+          'superseded-seed',
+        ],
+        'order-self-move-is-no-entry': [[], {}],
+      },
+      replayed,
+    ),
+  ],
   'wp-parse': [
+    eachWith(
+      'The repeated key is named',
+      { 'duplicate-key': 'title', 'nested-duplicate-key': 'tool' },
+      (field, expected) => ({ ...expected, field }),
+    ),
     ['id-WP1', 'An id is any non-empty text', withFields({ work_package_id: 'WP1' })],
     ['id-wp01', 'An id is any non-empty text', withFields({ work_package_id: 'wp01' })],
     ['id-WP01a', 'An id is any non-empty text', withFields({ work_package_id: 'WP01a' })],
@@ -98,6 +232,11 @@ export const OVERRIDES = {
   ],
   'merge-readiness': [
     [
+      'verdict-spelled-rejected',
+      '"rejected" means changes_requested',
+      changed({ rejection_conflict: true, board_stale_verdict: true }),
+    ],
+    [
       'approved-then-reopened',
       'The current lane decides',
       (expected) => ({ ...expected, evidence_gate: 'fail' }),
@@ -109,6 +248,7 @@ export const OVERRIDES = {
     ],
   ],
   'review-artifact-parse': [
+    ['duplicate-key', 'The repeated key is named', changed({ field: 'wp_id' })],
     [
       'rule-in-block-scalar',
       'A block scalar keeps its last newline, wherever it stands',

@@ -1,5 +1,6 @@
+import { homedir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
-import type { ResultAsync } from 'neverthrow';
+import { err, ok, type Result, type ResultAsync } from 'neverthrow';
 import * as z from 'zod/mini';
 import {
   buildCatalog,
@@ -7,19 +8,22 @@ import {
   type ProfileCatalog,
   type ProfileLayer,
 } from '../../agent/catalog.js';
+import { packsIn, type Pack } from '../../agent/packs.js';
 import { DATA_LIMIT } from '../../input/limits.js';
 import type { Problem } from '../../input/problem.js';
 import { parseFields } from '../../input/schema.js';
 import { Files, textOrProblem } from '../files/files.js';
 import { mapInSlices } from '../files/pacing.js';
-import { openSite, realFolder } from '../project/site.js';
+import { readConfig } from '../project/settings.js';
+import { openSite, realFolder, type Site } from '../project/site.js';
 
 /** Where profiles are. Paths are relative to the project's root, and a missing folder is empty. */
 export interface ProfileFolders {
   /** `packs/built-in/agent_profiles` of a Spec Kitty installation. The graph beside it is read too. */
   readonly builtIn?: string | undefined;
+  /** By default, the `agent_profiles` of each pack that `.kittify/config.yaml` declares inside the repository. */
   readonly org?: readonly string[] | undefined;
-  /** By default `.kittify/doctrine/agent_profiles`, `.kittify/profiles` and `.kittify/agent_profiles`. */
+  /** By default `.kittify/doctrine/agent_profiles`, `.kittify/profiles`, `.kittify/agent_profiles` and `.kittify/charter-packs/agent_profiles`. */
   readonly project?: readonly string[] | undefined;
   /** Leaves out profiles whose `applies_to_languages` has none of these. */
   readonly languages?: readonly string[] | undefined;
@@ -29,6 +33,7 @@ const PROJECT_FOLDERS = [
   '.kittify/doctrine/agent_profiles',
   '.kittify/profiles',
   '.kittify/agent_profiles',
+  '.kittify/charter-packs/agent_profiles',
 ];
 
 interface Folder {
@@ -52,6 +57,31 @@ async function readFolder({ layer, path, files }: Folder) {
     (name) => /\.agent\.ya?ml$/i.test(name) || files.locate(join(path, name)).isErr(),
   );
   return mapInSlices(profiles, (name) => ({ layer, ...readFile(files, join(path, name)) }));
+}
+
+/** A repository's own settings must not lead a reader outside it, so such a pack waits until the caller names it. */
+function declaredPacks(site: Site): Result<string, Problem<'profile-pack-skipped'>>[] {
+  const files = site.newFiles();
+  const skipped = (message: string) => err({ code: 'profile-pack-skipped', message } as const);
+  const locate = ({ name, folder }: Pack) => {
+    if (folder === null)
+      return skipped(`The pack ${name} has no local_path. Add one in .kittify/config.yaml.`);
+    const path = resolve(site.root, folder.replace(/^~(?=[\\/])/, homedir));
+    return files.locate(path).match(
+      ({ stats }) =>
+        stats || files.isFolder(dirname(path))
+          ? ok(path)
+          : skipped(`The pack ${name} is not at ${dirname(path)}. Fetch it, or correct its path.`),
+      () =>
+        skipped(
+          `The pack ${name} is outside the repository, so it is not read. To load it, pass ${path} in "org".`,
+        ),
+    );
+  };
+  return readConfig({ site: { ...site, mainRoot: site.root }, files }).match(
+    (config) => packsIn(config).map(locate),
+    ({ message }) => [skipped(`The project's packs are unknown. ${message}`)],
+  );
 }
 
 /** Loads every `*.agent.yaml` under the folders, at any depth, into a catalogue. */
@@ -78,16 +108,19 @@ export function loadProfiles(
           files: new Files({ roots: [path, site.repository?.checkout.path ?? site.root] }),
         };
       };
-      const usual = (path: string): Folder => ({
-        layer: 'project',
-        path: join(site.root, path),
+      const usual = (layer: ProfileLayer, path: string): Folder => ({
+        layer,
+        path: resolve(site.root, path),
         files: site.newFiles(),
       });
+      const packs = options.org ? [] : declaredPacks(site);
       const builtIn = options.builtIn === undefined ? [] : [named('builtin', options.builtIn)];
       const folders = [
         ...builtIn,
+        ...packs.flatMap((pack) => (pack.isOk() ? [usual('org', pack.value)] : [])),
         ...(options.org ?? []).map((path) => named('org', path)),
-        ...(options.project?.map((path) => named('project', path)) ?? PROJECT_FOLDERS.map(usual)),
+        ...(options.project?.map((path) => named('project', path)) ??
+          PROJECT_FOLDERS.map((path) => usual('project', path))),
       ];
       const [graph] = builtIn.map(({ path }) =>
         readFile(
@@ -96,6 +129,13 @@ export function loadProfiles(
         ),
       );
       const profiles = (await Promise.all(folders.map(readFolder))).flat();
-      return buildCatalog({ profiles, graph, languages: options.languages });
+      const catalog = buildCatalog({ profiles, graph, languages: options.languages });
+      return {
+        ...catalog,
+        warnings: [
+          ...packs.flatMap((pack) => (pack.isErr() ? [pack.error] : [])),
+          ...catalog.warnings,
+        ],
+      };
     });
 }

@@ -71,8 +71,15 @@ export function unreadable(file: string, cause: unknown): Problem<FileCode> {
   return inFile(file, { code: 'file-unreadable', message: `Cannot be read: ${messageOf(cause)}.` });
 }
 
+/** Whether a log's last row breaks off inside a character. That line is then bad, and the others read. */
+function isTornRow(bytes: Buffer): boolean {
+  const start = bytes.findLastIndex((byte, index) => byte >= 0xc0 || index < bytes.length - 3);
+  const isLead = (bytes[start] ?? 0) >= 0xc2 && bytes.subarray(start).every((byte) => byte >= 0x80);
+  return isLead && bytes[bytes.lastIndexOf('\n') + 1] === 0x7b && isUtf8(bytes.subarray(0, start));
+}
+
 export function decode(file: string, bytes: Buffer, length = bytes.length): FileResult<string> {
-  return isUtf8(bytes)
+  return isUtf8(bytes) || (file.endsWith('.jsonl') && isTornRow(bytes))
     ? ok(bytes.toString('utf8', 0, length))
     : err(
         inFile(file, {

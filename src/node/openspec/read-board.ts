@@ -1,19 +1,23 @@
-import { join } from 'node:path';
+import { basename, join, posix } from 'node:path';
 import { err, ok, Result, safeTry, type ResultAsync } from 'neverthrow';
+import { conflictIn } from '../../input/conflict.js';
 import type { Mapping } from '../../input/json.js';
 import { DATA_LIMIT, MARKDOWN_LIMIT } from '../../input/limits.js';
-import { inFile, type FileCode, type Problem } from '../../input/problem.js';
+import { inFile, quote, type FileCode, type Problem } from '../../input/problem.js';
+import { isBlank } from '../../lane/guards.js';
 import { toChange, type Change } from '../../openspec/change.js';
 import {
+  checkPriorPhase,
   METADATA_FILE,
   NO_PHASE,
   parseMetadata,
   phaseKeysOf,
   type MetadataCode,
 } from '../../openspec/metadata.js';
+import { nestedChanges, nestedChangesIn } from '../../openspec/nesting.js';
 import { Phase } from '../../openspec/phase.js';
 import { parseQuestion } from '../../openspec/question.js';
-import { DEFAULT_SCHEMA, trackedGlobOf } from '../../openspec/schema.js';
+import { DEFAULT_SCHEMA, hasWildcard, trackedGlobOf } from '../../openspec/schema.js';
 import { countTasks, hidesTasks } from '../../openspec/tasks.js';
 import type { FileResult, Files } from '../files/files.js';
 import { mapInSlices } from '../files/pacing.js';
@@ -24,7 +28,9 @@ export interface OpenSpecBoard {
   /** The active ones, then the archived ones, each by folder name. */
   readonly changes: readonly Change[];
   /** What is wrong in the project's configuration. Each change has diagnostics of its own. */
-  readonly diagnostics: Change['diagnostics'];
+  readonly diagnostics: readonly Problem<
+    MetadataCode | FileCode | 'change-nested' | 'store-elsewhere'
+  >[];
 }
 
 export const QUESTION_FILE = 'needs-human.md';
@@ -61,14 +67,47 @@ function readYaml(
     );
 }
 
+function readOpenSpecConfig(
+  root: string,
+  files: Files,
+): Result<Mapping, Problem<MetadataCode | FileCode>> {
+  const read = (name: string) => readYaml(files, join(root, 'openspec', name));
+  return read('config.yaml').andThen((config) =>
+    config ? ok(config) : read('config.yml').map((other) => other ?? {}),
+  );
+}
+
 export function readDefaultSchema(
   root: string,
   files: Files,
 ): Result<string, Problem<MetadataCode | FileCode>> {
-  const read = (name: string) => readYaml(files, join(root, 'openspec', name));
-  return read('config.yaml')
-    .andThen((config) => (config ? ok(config) : read('config.yml')))
-    .map((config) => (typeof config?.schema === 'string' ? config.schema : DEFAULT_SCHEMA));
+  return readOpenSpecConfig(root, files).map(({ schema }) =>
+    typeof schema === 'string' ? schema : DEFAULT_SCHEMA,
+  );
+}
+
+/** Set for a folder that only groups other changes. Looking deeper waits until it has no file of its own. */
+export function nestingOf(files: Files, directory: string): Problem<'change-nested'> | undefined {
+  const hasOwnFile = files
+    .list(directory)
+    .unwrapOr([])
+    .some((entry) => entry.isFile() && !entry.name.startsWith('.'));
+  const nested = hasOwnFile ? [] : nestedChangesIn(files.walk(directory).unwrapOr([]));
+  return nested.length > 0
+    ? inFile(directory, nestedChanges(basename(directory), nested))
+    : undefined;
+}
+
+function storeDiagnostics(root: string, files: Files): Problem<'store-elsewhere'>[] {
+  const { store } = readOpenSpecConfig(root, files).unwrapOr<Mapping>({});
+  // OpenSpec follows the key only from a project that has no changes or specs of its own.
+  if (
+    isBlank(store) ||
+    ['changes', 'specs'].some((name) => files.isFolder(join(root, 'openspec', name)))
+  )
+    return [];
+  const message = `This project keeps its changes in the store ${quote(store)}. Pass that store's folder instead; "openspec store list" shows it.`;
+  return [inFile(join(root, 'openspec'), { code: 'store-elsewhere', field: 'store', message })];
 }
 
 async function readSchemas(root: string, files: Files): Promise<Map<unknown, Tracks>> {
@@ -80,7 +119,14 @@ async function readSchemas(root: string, files: Files): Promise<Map<unknown, Tra
     );
     if (!glob || glob === TASKS_FILE) continue;
     const { default: picomatch } = await import('picomatch');
-    Result.fromThrowable(() => schemas.set(name, picomatch(glob)))();
+    Result.fromThrowable(() =>
+      schemas.set(
+        name,
+        hasWildcard(glob)
+          ? picomatch(glob, { posix: true })
+          : (path) => path === posix.normalize(glob),
+      ),
+    )();
   }
   return schemas;
 }
@@ -122,9 +168,15 @@ function readChange(
     phaseKeysOf(metadata ?? {}).mapErr((problem) => inFile(metadataFile, problem)),
     NO_PHASE,
   );
+  orReport(
+    checkPriorPhase(metadata ?? {}).mapErr((problem) => inFile(metadataFile, problem)),
+    null,
+  );
   const tracks = project.schemas.get(metadata ? metadata.schema : project.defaultSchema);
   const tasksIn = (path: string) => {
     const text = orReport(readTasks(files, path, tracks), '');
+    const conflict = conflictIn(text, 'change-file-conflicted');
+    if (conflict) diagnostics.push(inFile(path, conflict));
     if (hidesTasks(text)) diagnostics.push(inFile(path, HIDDEN_TASKS));
     return countTasks(text);
   };
@@ -133,6 +185,8 @@ function readChange(
     keys.phase === Phase.NeedsHuman
       ? orReport(files.text(join(directory, QUESTION_FILE), MARKDOWN_LIMIT), null)
       : null;
+  const conflict = conflictIn(questionText ?? '', 'change-file-conflicted');
+  if (conflict) diagnostics.push(inFile(join(directory, QUESTION_FILE), conflict));
   return toChange(folder, {
     ...keys,
     directory,
@@ -140,7 +194,15 @@ function readChange(
     tasks: tasksIn(directory),
     worktreeTasks:
       !archived && files.isFolder(worktree) ? tasksIn(join(changesFolder(worktree), folder)) : null,
-    question: parseQuestion(questionText).unwrapOr(null),
+    question:
+      questionText === null
+        ? null
+        : orReport(
+            parseQuestion(questionText).mapErr((problem) =>
+              inFile(join(directory, QUESTION_FILE), problem),
+            ),
+            null,
+          ),
     diagnostics,
   });
 }
@@ -158,9 +220,13 @@ export function readOpenSpecBoard(
       files
         .list(path)
         .map((entries) => entries.filter((entry) => !entry.isFile()).map(({ name }) => name));
-    const active = (yield* foldersIn(changesFolder(site.root))).filter(
+    const folders = (yield* foldersIn(changesFolder(site.root))).filter(
       (name) => name !== ARCHIVE_FOLDER,
     );
+    const nestings = await mapInSlices(folders, (name) =>
+      nestingOf(files, join(changesFolder(site.root), name)),
+    );
+    const active = folders.filter((_, index) => !nestings[index]);
     const archived = yield* foldersIn(join(changesFolder(site.root), ARCHIVE_FOLDER));
     const defaultSchema = readDefaultSchema(site.root, files);
     const project = {
@@ -174,7 +240,11 @@ export function readOpenSpecBoard(
         ...(await mapInSlices(active, (folder) => readChange(project, folder, false))),
         ...(await mapInSlices(archived, (folder) => readChange(project, folder, true))),
       ],
-      diagnostics: defaultSchema.isErr() ? [defaultSchema.error] : [],
+      diagnostics: [
+        ...(defaultSchema.isErr() ? [defaultSchema.error] : []),
+        ...storeDiagnostics(site.root, files),
+        ...nestings.filter((nesting) => nesting !== undefined),
+      ],
     });
   });
 }

@@ -4,6 +4,7 @@ import { DATA_LIMIT, exceeds, MARKDOWN_LIMIT, tooLarge } from '../../input/limit
 import { inFile, quote, type FileCode, type Problem } from '../../input/problem.js';
 import { isBlank } from '../../lane/guards.js';
 import {
+  checkPriorPhase,
   editMetadata,
   METADATA_FILE,
   parseMetadata,
@@ -27,7 +28,13 @@ import {
 } from '../write/file-changes.js';
 import { withLocks, type LockError, type WaitOptions } from '../write/lock.js';
 import { inTurn } from '../write/queue.js';
-import { ARCHIVE_FOLDER, changesFolder, QUESTION_FILE, readDefaultSchema } from './read-board.js';
+import {
+  ARCHIVE_FOLDER,
+  changesFolder,
+  nestingOf,
+  QUESTION_FILE,
+  readDefaultSchema,
+} from './read-board.js';
 
 /** Why a change's phase was not moved. Its files are as they were. */
 export type PhaseWriteError =
@@ -41,6 +48,7 @@ export type PhaseWriteError =
       | 'write-failed'
       | 'change-id-invalid'
       | 'change-not-found'
+      | 'change-nested'
       | 'question-empty'
       | 'answer-empty'
       | 'question-file-missing'
@@ -67,14 +75,20 @@ function findChange(site: Site, id: string): Result<string, PhaseWriteError> {
     .list(changesFolder(site.root))
     .unwrapOr([])
     .some(({ name }) => name === id);
-  return files.locate(join(changesFolder(site.root), id)).andThen(({ path, stats }) =>
-    stats?.isDirectory() && isListed && id.toLowerCase() !== ARCHIVE_FOLDER
-      ? ok(path)
-      : err({
-          code: 'change-not-found',
-          message: `There is no active change ${quote(id)}.`,
-        } as const),
-  );
+  return files
+    .locate(join(changesFolder(site.root), id))
+    .andThen(({ path, stats }) =>
+      stats?.isDirectory() && isListed && id.toLowerCase() !== ARCHIVE_FOLDER
+        ? ok(path)
+        : err({
+            code: 'change-not-found',
+            message: `There is no active change ${quote(id)}.`,
+          } as const),
+    )
+    .andThrough((path) => {
+      const nesting = nestingOf(files, path);
+      return nesting ? err(nesting) : ok();
+    });
 }
 
 function rewrite(
@@ -100,6 +114,7 @@ function applyEdit(site: Site, directory: string, edit: Edit): ResultAsync<Phase
       (problem) => inFile(file, problem),
     );
     const keys = yield* phaseKeysOf(stored).mapErr((problem) => inFile(file, problem));
+    yield* checkPriorPhase(stored).mapErr((problem) => inFile(file, problem));
     const phase = yield* phaseAfter(keys, edit.operation);
     if ((edit.to ?? phase) !== phase) {
       return err({

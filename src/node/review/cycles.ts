@@ -15,7 +15,7 @@ import { belongsTo, parseWPPath } from '../../work-package/file-name.js';
 import { textOrProblem, type FileResult } from '../files/files.js';
 import { withMission } from '../mission/address.js';
 import type { Folder } from '../mission/folder.js';
-import { artifactFolders, type OpenError, type OpenMission } from '../mission/open.js';
+import { artifactFolders, type OpenMission } from '../mission/open.js';
 import {
   loadMission,
   readTaskFiles,
@@ -88,8 +88,16 @@ export function readCycles(open: OpenMission, wpId: string): FileResult<ListedCy
 export function listReviewCycles(
   directory: string,
   wpId: string,
-): ResultAsync<ListedCycle[], OpenError> {
-  return withMission(directory, (open) => readCycles(open, typeof wpId === 'string' ? wpId : ''));
+): ResultAsync<ListedCycle[], LoadError | Problem<'wp-not-found'>> {
+  return withMission(directory, (open) =>
+    readCycles(open, typeof wpId === 'string' ? wpId : '').andThen((cycles) =>
+      cycles.length > 0
+        ? ok(cycles)
+        : loadMission(open).andThen(({ mission }) =>
+            workPackageOf(mission, wpId) ? ok([]) : err(wpNotFound(mission, wpId)),
+          ),
+    ),
+  );
 }
 
 function findFeedback(
@@ -102,22 +110,22 @@ function findFeedback(
     if (!workPackageOf(mission, wpId)) return err(wpNotFound(mission, wpId));
     const reference = openFeedbackReference(mission.log, wpId);
     if (reference === null) return ok(null);
-    const unresolved = {
-      code: 'review-feedback-unresolved',
-      message: `${wpId} was sent back with ${quote(reference)}, which leads to no valid review. Restore that file.`,
-    } as const;
-    const read = yield* classifyReference(reference).mapErr(() => unresolved);
+    const unresolved = ({ message }: Problem) =>
+      ({
+        code: 'review-feedback-unresolved',
+        message: `${wpId} was sent back with ${quote(reference)}, which leads to no valid review. ${message}`,
+      }) as const;
+    const read = yield* classifyReference(reference).mapErr(unresolved);
     if (read.kind === 'canonical') {
-      const { file, text } = yield* resolvePointer(survey, read.pointer, loaded).mapErr(
-        () => unresolved,
-      );
+      const { file, text } = yield* resolvePointer(survey, read.pointer, loaded).mapErr(unresolved);
       const review = listCycle(file, pointerParts(read.pointer).cycleNumber, text);
       return ok({ reference, path: file, review, warnings: [] });
     }
     const review = (yield* readCycles(loaded, wpId)).at(-1);
     if (!review) return ok(null);
-    const { path, warnings } = await resolveReference(survey, read);
-    return path === null ? err(unresolved) : ok({ reference, path, review, warnings });
+    const { path, reason, warnings } = await resolveReference(survey, read);
+    if (reason) return err(unresolved(reason));
+    return ok(path === null ? null : { reference, path, review, warnings });
   });
 }
 

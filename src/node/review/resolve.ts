@@ -2,7 +2,7 @@ import { homedir } from 'node:os';
 import { resolve } from 'node:path';
 import { err, ok, okAsync, type Result, type ResultAsync } from 'neverthrow';
 import { MARKDOWN_LIMIT } from '../../input/limits.js';
-import { inFile, type FileCode, type Problem } from '../../input/problem.js';
+import { inFile, quote, type FileCode, type Problem } from '../../input/problem.js';
 import { TASKS_FOLDER } from '../../mission/layout.js';
 import { parseReviewCycle, type ReviewCycle, type ReviewCycleCode } from '../../review/cycle.js';
 import {
@@ -22,14 +22,26 @@ import { openByHandle } from '../project/lookup.js';
 import { openSite } from '../project/site.js';
 
 /** Where a `reviewRef` leads. */
-export interface ResolvedReference {
-  readonly kind: 'canonical' | 'legacy' | 'sentinel' | 'path';
-  /** Absolute, or `<branch>:<path>`. Null when it leads to no file inside the repository, or to no valid review. */
-  readonly path: string | null;
+export type ResolvedReference = {
   readonly warnings: readonly Problem<'pointer-legacy' | 'pointer-legacy-malformed' | FileCode>[];
-}
+} &
+  /** A marker, which is not meant to lead anywhere. */
+  (
+    | { readonly kind: 'sentinel'; readonly path: null; readonly reason: null }
+    /** `path` is absolute, or `<branch>:<path>` for a file that is not checked out. */
+    | {
+        readonly kind: 'canonical' | 'legacy' | 'path';
+        readonly path: string;
+        readonly reason: null;
+      }
+    | {
+        readonly kind: 'canonical' | 'legacy' | 'path';
+        readonly path: null;
+        readonly reason: Unresolved;
+      }
+  );
 
-/** Why a pointer leads to no review. */
+/** Why a reference leads to no review. */
 export type Unresolved =
   | OpenError
   | Problem<ReviewCycleCode | 'mission-not-found' | 'mission-ambiguous' | 'pointer-unresolved'>;
@@ -104,22 +116,26 @@ export async function resolveReference(
 ): Promise<ResolvedReference> {
   const { site } = survey;
   const { kind } = reference;
-  if (kind === 'sentinel') return { kind, path: null, warnings: [] };
-  if (kind === 'canonical') {
-    const found = await resolvePointer(survey, reference.pointer, near).unwrapOr(null);
-    return { kind, path: found?.file ?? null, warnings: [] };
-  }
+  if (kind === 'sentinel') return { kind, path: null, reason: null, warnings: [] };
   const warnings = kind === 'legacy' ? [reference.warning] : [];
-  const base = kind === 'legacy' ? site.repository?.gitDirectory : site.mainRoot;
-  if (!reference.path || base === undefined) return { kind, path: null, warnings };
-  return fileAt(survey, base, reference.path).match(
-    (path) => ({ kind, path, warnings }),
-    (problem) => ({
-      kind,
-      path: null,
-      warnings: problem.code === 'path-outside-repository' ? [...warnings, problem] : warnings,
-    }),
-  );
+  const nowhere = (message: string) => err({ code: 'pointer-unresolved', message } as const);
+  const byPath = (base: string | undefined, path: string | null): Result<string, Unresolved> =>
+    path && base !== undefined
+      ? fileAt(survey, base, path).andThen((file) =>
+          file === null ? nowhere(`There is no file ${quote(path)} in ${base}.`) : ok(file),
+        )
+      : nowhere('The reference names no file in a git repository.');
+  const found =
+    kind === 'canonical'
+      ? await resolvePointer(survey, reference.pointer, near).map(({ file }) => file)
+      : byPath(kind === 'legacy' ? site.repository?.gitDirectory : site.mainRoot, reference.path);
+  if (found.isOk()) return { kind, path: found.value, reason: null, warnings };
+  const reason = found.error;
+  const escape =
+    kind !== 'canonical' && reason.code === 'path-outside-repository'
+      ? [{ ...reason, code: reason.code }]
+      : [];
+  return { kind, path: null, reason, warnings: [...warnings, ...escape] };
 }
 
 /** Finds the file that a `reviewRef` from the log leads to. Only a malformed pointer is an error. */

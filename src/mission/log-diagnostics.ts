@@ -1,0 +1,65 @@
+import { quote, type Problem } from '../input/problem.js';
+import { Lane } from '../lane/lane.js';
+import { wpStateFor } from '../lane/state.js';
+import { isMadeUp } from '../log/made-up.js';
+import type { Replay, SetAside } from '../log/reduce.js';
+import { isRollback, type SetAsideReason } from '../log/rule-set.js';
+import type { WPId } from '../log/wp-id.js';
+
+/** Something in a log that someone should look at. */
+export type LogDiagnostic = Problem<'row-set-aside' | 'merged-over-rejection'> & {
+  readonly wpId: WPId;
+  readonly eventId: string;
+};
+
+const WHY_SET_ASIDE: Record<SetAsideReason, string> = {
+  'duplicate-id': 'another row has the same id',
+  'rollback-wins-tie': 'a rejection has the same time',
+  'superseded-seed': 'real rows supersede it',
+  'stale-from-lane': 'the work package had already left that lane',
+};
+
+/** A row that later work has overtaken, a repeated seeding and a copy of a row change nothing. */
+function couldMatter({ row, reason }: SetAside, replay: Replay | undefined): boolean {
+  if (isMadeUp(row) || row.from === Lane.Genesis) return false;
+  if (reason === 'duplicate-id')
+    return !replay?.rows.some(({ eventId, to }) => eventId === row.eventId && to === row.to);
+  const last = replay?.applied.at(-1);
+  return (
+    last !== undefined && last.to !== row.to && last.to !== Lane.Done && row.instant >= last.instant
+  );
+}
+
+function mergedOverRejection({ applied }: Replay): LogDiagnostic[] {
+  const [merge, previous] = [applied.at(-1), applied.at(-2)];
+  if (
+    merge?.to !== Lane.Done ||
+    merge.from !== Lane.Approved ||
+    merge.force ||
+    previous?.to === Lane.Approved
+  )
+    return [];
+  const rejection = applied
+    .slice(0, -1)
+    .findLast((row) => isRollback(row) || wpStateFor(row.to).isMergeReady);
+  if (!rejection || !isRollback(rejection)) return [];
+  const { wpId, eventId, line } = merge;
+  const message = `${wpId} was merged over a rejection by ${quote(rejection.actor)} (line ${rejection.line}), which the merge did not know of. Check whether that feedback still applies.`;
+  return [{ code: 'merged-over-rejection', wpId, eventId, line, message }];
+}
+
+export function logDiagnostics(
+  replays: ReadonlyMap<WPId, Replay>,
+  setAside: readonly SetAside[],
+): LogDiagnostic[] {
+  const ignored = setAside
+    .filter((entry) => couldMatter(entry, replays.get(entry.row.wpId)))
+    .map(({ row: { wpId, eventId, line, from, to }, reason }): LogDiagnostic => ({
+      code: 'row-set-aside',
+      wpId,
+      eventId,
+      line,
+      message: `Row ${eventId} (${wpId}, ${from} to ${to}) does not count: ${WHY_SET_ASIDE[reason]} (${reason}). Repeat the move if it should stand.`,
+    }));
+  return [...ignored, ...[...replays.values()].flatMap(mergedOverRejection)];
+}

@@ -1,0 +1,35 @@
+import { listSome, type Problem } from '../input/problem.js';
+import { METADATA_FILE } from './metadata.js';
+
+const CHANGE_FILES = [METADATA_FILE, 'proposal.md', 'tasks.md', 'design.md'];
+
+/** As deep as OpenSpec looks. */
+const MAX_LEVELS = 3;
+
+/**
+ * The changes inside a folder that only groups others, as paths within it. OpenSpec does not see
+ * them. `files` are the folder's files at any depth.
+ */
+export function nestedChangesIn(files: readonly string[]): string[] {
+  const paths = files.map((file) => file.split('/'));
+  const startsChange = (steps: readonly string[], level: number) =>
+    level === steps.length - 1
+      ? CHANGE_FILES.includes(steps[level] ?? '')
+      : steps[level] === 'specs';
+  const isOwnFile = ([name = '', ...below]: readonly string[]) =>
+    below.length === 0 && !name.startsWith('.');
+  if (paths.some((steps) => startsChange(steps, 0) || isOwnFile(steps))) return [];
+  const roots = paths.flatMap((steps) => {
+    const level = steps.findIndex((_, index) => startsChange(steps, index));
+    return level > 0 && level <= MAX_LEVELS ? [steps.slice(0, level).join('/')] : [];
+  });
+  return [...new Set(roots)];
+}
+
+export function nestedChanges(folder: string, nested: readonly string[]): Problem<'change-nested'> {
+  const paths = listSome(nested.map((path) => `${folder}/${path}`));
+  return {
+    code: 'change-nested',
+    message: `${folder} is no change, but a folder around ${paths}. OpenSpec sees only changes directly under openspec/changes: move them there.`,
+  };
+}
