@@ -3,17 +3,27 @@ import { defineConfig, globalIgnores } from 'eslint/config';
 import tseslint from 'typescript-eslint';
 import worklanes from 'worklanes/eslint';
 
-/** A folder of `src` may import only from the folders before it. */
-const LAYERS = [
-  ...['input', 'lane', 'log', 'agent', 'work-package', 'review', 'mission', 'home', 'write'],
-  ...['retrospective', 'openspec', 'lease', 'legacy', 'eslint', 'node'],
+const BASICS = ['problem', 'text', 'collection', 'schema', 'time', 'format'];
+
+const SPEC_KITTY = [
+  ...['lane', 'log', 'agent', 'work-package', 'review', 'mission', 'home', 'write'],
+  ...['retrospective', 'view', 'check', 'legacy', 'eslint'],
 ];
 
-function layerRules(layer, index) {
-  const later = LAYERS.slice(index + 1).map((name) => ({
-    regex: `^\\.\\./${name}/`,
-    message: 'Imports point one way, toward lane/.',
-  }));
+/** A folder of `src` may import only from those before it in its own list. */
+const ORDERS = [SPEC_KITTY, ['openspec'], ['lease']].map((own) => [...BASICS, ...own]);
+
+const LAYERS = [...new Set(ORDERS.flat())];
+
+function layerRules(layer) {
+  const order = ORDERS.find((names) => names.includes(layer));
+  const allowed = order.slice(0, order.indexOf(layer));
+  const later = [
+    {
+      regex: `^\\.\\./(?!(?:${allowed.join('|')})/)`,
+      message: 'Imports point one way, and openspec/ and lease/ know nothing of Spec Kitty.',
+    },
+  ];
   return {
     files: [`src/${layer}/**`],
     rules: {
@@ -54,7 +64,7 @@ export default defineConfig(
   },
   { files: ['examples/**', 'scripts/**', 'bench/**'], rules: { 'no-console': 'off' } },
   { files: ['test/**/*.ts'], extends: [tseslint.configs.disableTypeChecked] },
-  LAYERS.slice(0, -1).map(layerRules),
+  LAYERS.map(layerRules),
   {
     files: ['src/**', 'examples/**'],
     ignores: ['src/lane/**', 'examples/migration/before/**'],

@@ -10,7 +10,7 @@ import { createActor, createMachine } from 'xstate';
 import { GUARDS } from '../src/lane/guards.js';
 import { measure, verdict } from './measure.js';
 
-const review = { reviewer: 'rev', verdict: 'approved', reference: 'ref-1' };
+const review = { reviewer: 'rev', verdict: 'approved', reference: 'ref-1' } as const;
 
 const CONTEXTS: TransitionContext[] = [
   { actor: 'ann' },

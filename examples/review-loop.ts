@@ -44,7 +44,11 @@ console.log(`Rejected: ${pointer}`);
 console.log(`Retrospective so far: ${orExit(await readRetrospective(root, 'kite')).kind}`);
 
 await implementAndSubmit();
-const reviewResult = { reviewer: 'codex', verdict: 'approved', reference: `approval:${wpId}` };
+const reviewResult = {
+  reviewer: 'codex',
+  verdict: 'approved',
+  reference: `approval:${wpId}`,
+} as const;
 orExit(await moveWorkPackage(directory, { wpId, actor: 'codex', to: Lane.Approved, reviewResult }));
 console.log('Approved.');
 

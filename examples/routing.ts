@@ -5,7 +5,7 @@ import { loadProfiles, readMission } from 'worklanes/node';
 import { orExit, SAMPLE } from './support.js';
 
 const catalog = orExit(await loadProfiles(SAMPLE));
-for (const { message } of [...catalog.errors, ...catalog.warnings]) console.log(`! ${message}`);
+for (const { message } of [...catalog.errors, ...catalog.diagnostics]) console.log(`! ${message}`);
 
 const [wp] = boardOf(
   orExit(await readMission(join(SAMPLE, 'kitty-specs', '001-garden-shed'))),

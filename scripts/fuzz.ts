@@ -9,7 +9,7 @@ import fc from 'fast-check';
 import * as core from 'worklanes';
 import * as lease from 'worklanes/lease';
 import * as openspec from 'worklanes/openspec';
-import { instantOf } from '../src/input/instant.js';
+import { instantOf } from '../src/time/instant.js';
 import { editMetadata } from '../src/openspec/metadata.js';
 import { checkRecord } from '../src/retrospective/record.js';
 import { classifyReference } from '../src/review/reference.js';

@@ -3,8 +3,8 @@
  *
  * @packageDocumentation
  */
-export type { Problem } from './input/problem.js';
-export type { FileText } from './input/text.js';
+export type { Problem } from './problem/problem.js';
+export type { FileText } from './format/file-text.js';
 
 export type { Evidence, ReviewResult, TransitionContext, Verdict } from './lane/context.js';
 export type { Guard } from './lane/guards.js';
@@ -42,9 +42,9 @@ export {
   parseTransition,
   transition,
   type ContextFor,
-  type ForcedContext,
   type TransitionError,
 } from './lane/transition.js';
+export type { ForcedContext } from './lane/context.js';
 
 export { historyOf, type HistoryEntry } from './log/history.js';
 export { parseEventLog, type LogError } from './log/parse-log.js';
@@ -91,7 +91,7 @@ export {
   agentProfileSchema,
   parseAgentProfile,
   renderAgentProfile,
-  type ProfileWarning,
+  type ProfileDiagnostic,
 } from './agent/profile-file.js';
 export type { AgentProfile } from './agent/profile.js';
 export { KNOWN_ROLES, parseRole, Role, roleSchema } from './agent/role.js';
@@ -174,4 +174,4 @@ export type {
   WriteFacts,
   WriteRequest,
 } from './write/requests.js';
-export type { Refusal } from './write/step.js';
+export type { Refusal } from './write/refusal.js';

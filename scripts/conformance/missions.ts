@@ -69,7 +69,7 @@ export async function checkMissions(tally: Tally): Promise<void> {
       const { slug, number, type, id } = missions.get(file.split('/')[1] ?? '') ?? {};
       return [
         file,
-        { mission_slug: slug, mission_number: number, mission_type: type, mission_id: id },
+        { mission_slug: slug, mission_number: number, mission_type: type ?? '', mission_id: id },
         identity,
       ];
     }),

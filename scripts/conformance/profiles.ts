@@ -19,7 +19,7 @@ export async function checkProfiles(tally: Tally): Promise<void> {
   const root = join(tally.corpus, 'spec-kitty');
   const catalog = must(await loadProfiles(root, { builtIn: 'packs/built-in/agent_profiles' }));
   tally.check('catalogues with no error or warning', [
-    ['built-in', [...catalog.errors, ...catalog.warnings], []],
+    ['built-in', [...catalog.errors, ...catalog.diagnostics], []],
   ]);
   tally.check(
     'profiles',

@@ -53,10 +53,10 @@ export async function checkReviews(tally: Tally): Promise<void> {
     .expected<Fields & { corrected?: Fields }>('review-refs')
     .map(async ([reference, recorded]) => {
       const actual = (await resolveReviewReference(root, reference)).match<Fields>(
-        ({ kind, path, warnings }) => ({
+        ({ kind, path, diagnostics }) => ({
           kind,
           path: path && relative(root, path),
-          warnings: warnings.map(({ code }) => code),
+          warnings: diagnostics.map(({ code }) => code),
         }),
         ({ code }) => ({ error: code }),
       );

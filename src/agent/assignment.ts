@@ -1,13 +1,14 @@
 import { err, ok, type Result } from 'neverthrow';
 import * as z from 'zod/mini';
-import { isMapping, type Mapping } from '../input/json.js';
-import { quote, type Problem } from '../input/problem.js';
-import { once } from '../input/once.js';
-import { nonEmptyText, parseFields, schemaFrom } from '../input/schema.js';
+import { quote, type Problem } from '../problem/problem.js';
+import type { Brand } from '../schema/brand.js';
+import { brandedSchema, type ShapeOf } from '../schema/branded-schema.js';
+import { nonEmptyText, parseFields } from '../schema/fields.js';
+import { isMapping, type Mapping } from '../schema/mapping.js';
+import { once } from '../schema/once.js';
 
 /** Who is to do a work package. Get one from {@link resolveAgent} or {@link parseAgentAssignment}. */
-export interface AgentAssignment {
-  readonly __brand: 'AgentAssignment';
+export interface AgentAssignment extends Brand<'AgentAssignment'> {
   /** Never empty. */
   readonly tool: string;
   /** Never empty. */
@@ -17,12 +18,14 @@ export interface AgentAssignment {
   readonly role: string | null;
 }
 
-/** The fields that {@link resolveAgent} reads. A `WPMetadata` has them all. */
+/** The fields that {@link resolveAgent} reads. A `WPMetadata` will do, and so will raw frontmatter. */
 export interface AgentFields {
   /** A tool, `tool:model:profile:role`, a mapping, an assignment, or nothing. */
   readonly agent?: unknown;
   readonly model?: string | null | undefined;
   readonly agentProfile?: string | null | undefined;
+  /** The file's own spelling of `agentProfile`. */
+  readonly agent_profile?: string | null | undefined;
   readonly role?: string | null | undefined;
 }
 
@@ -48,8 +51,19 @@ export function parseAgentAssignment(input: unknown): Result<AgentAssignment, Pr
 }
 
 /** {@link parseAgentAssignment} as a zod schema. */
-export const agentAssignmentSchema: z.ZodMiniType<AgentAssignment> =
-  /* @__PURE__ */ schemaFrom(parseAgentAssignment);
+export const agentAssignmentSchema: z.ZodMiniType<AgentAssignment> = /* @__PURE__ */ brandedSchema(
+  parseAgentAssignment,
+  () => {
+    const [name, optional] = [nonEmptyText(), z.nullable(z.string())];
+    const shape = {
+      tool: name,
+      model: name,
+      profileId: optional,
+      role: optional,
+    } satisfies ShapeOf<AgentAssignment>;
+    return { input: z.union([assignmentFields(), z.string()]), output: z.object(shape) };
+  },
+);
 
 /** The tool of an assignment whose file names none. */
 export const UNKNOWN_TOOL = 'unknown';
@@ -69,7 +83,7 @@ function fill(
     model: textOf(given.model) ?? textOf(fields.model) ?? 'unknown-model',
     profileId:
       textOf(given.profile_id ?? given.profileId) ??
-      textOf(fields.agentProfile) ??
+      textOf(fields.agentProfile ?? fields.agent_profile) ??
       defaults.profileId ??
       null,
     role: textOf(given.role) ?? textOf(fields.role) ?? defaults.role ?? null,
@@ -103,7 +117,7 @@ export function resolveAgent(metadata: AgentFields): Result<AgentAssignment, Pro
 }
 
 /** A model with a colon in its name shifts the parts after it, and the last ones are dropped. */
-export function agentWarnings(agent: unknown): Problem<'agent-extra-parts'>[] {
+export function agentDiagnostics(agent: unknown): Problem<'agent-extra-parts'>[] {
   if (typeof agent !== 'string' || agent.split(':', 5).length < 5) return [];
   return [
     {

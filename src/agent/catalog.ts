@@ -1,13 +1,13 @@
-import type { Mapping } from '../input/json.js';
-import { inFile, type FileCode, type Problem } from '../input/problem.js';
-import { unwrapText, type FileText } from '../input/text.js';
+import { unwrapText, type FileText } from '../format/file-text.js';
+import { inFile, type FileCode, type Problem } from '../problem/problem.js';
+import type { Mapping } from '../schema/mapping.js';
 import { exclude, override } from './inheritance.js';
 import { joinLineages, parseGraph, type LineageCode } from './lineage.js';
 import {
   parseProfileDocument,
   toProfile,
   type ProfileCode,
-  type ProfileWarning,
+  type ProfileDiagnostic,
 } from './profile-file.js';
 import type { AgentProfile } from './profile.js';
 
@@ -40,12 +40,10 @@ export interface CatalogEntry {
 }
 
 /** A file that did not load, or a profile that could not be joined with its ancestors. */
-export interface CatalogError extends Problem<
-  ProfileCode | LineageCode | FileCode | 'profile-graph-invalid'
-> {
-  readonly layer: ProfileLayer;
-  readonly profileId: string | null;
-}
+export type CatalogError = Problem<
+  ProfileCode | LineageCode | FileCode | 'profile-graph-invalid',
+  { readonly layer: ProfileLayer; readonly profileId: string | null }
+>;
 
 /** A team's profiles. */
 export interface ProfileCatalog {
@@ -53,7 +51,7 @@ export interface ProfileCatalog {
   readonly profiles: readonly AgentProfile[];
   readonly entries: readonly CatalogEntry[];
   readonly errors: readonly CatalogError[];
-  readonly warnings: readonly (ProfileWarning | Problem<'profile-pack-skipped'>)[];
+  readonly diagnostics: readonly (ProfileDiagnostic | Problem<'profile-pack-skipped'>)[];
 }
 
 interface Loaded extends Omit<CatalogEntry, 'parent'> {
@@ -76,7 +74,7 @@ function applies(
 function loadLayers(
   sources: CatalogSources,
   errors: CatalogError[],
-  warnings: ProfileWarning[],
+  diagnostics: ProfileDiagnostic[],
 ): Map<string, Loaded> {
   const builtIn = new Map<unknown, Mapping>();
   const loaded = new Map<string, Loaded>();
@@ -99,8 +97,8 @@ function loadLayers(
       });
       continue;
     }
-    for (const warning of document.unwrapOr(null)?.warnings ?? [])
-      warnings.push(inFile(file, warning));
+    for (const diagnostic of document.unwrapOr(null)?.diagnostics ?? [])
+      diagnostics.push(inFile(file, diagnostic));
     if (layer === 'builtin') builtIn.set(id, entry.value.keys);
     if (applies(entry.value.profile, sources.languages))
       loaded.set(entry.value.profile.profileId, entry.value);
@@ -111,8 +109,8 @@ function loadLayers(
 /** Layers profiles and applies inheritance. A bad file or lineage is reported, and hides no other. */
 export function buildCatalog(sources: CatalogSources): ProfileCatalog {
   const errors: CatalogError[] = [];
-  const warnings: ProfileWarning[] = [];
-  const loaded = loadLayers(sources, errors, warnings);
+  const diagnostics: ProfileDiagnostic[] = [];
+  const loaded = loadLayers(sources, errors, diagnostics);
   const { graph } = sources;
   const edges = graph && unwrapText(graph.text).andThen(parseGraph);
   const parents = edges?.unwrapOr(undefined);
@@ -143,5 +141,5 @@ export function buildCatalog(sources: CatalogSources): ProfileCatalog {
     file,
     parent,
   }));
-  return { profiles, entries, errors, warnings };
+  return { profiles, entries, errors, diagnostics };
 }

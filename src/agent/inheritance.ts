@@ -1,5 +1,5 @@
-import { isMapping, type Mapping } from '../input/json.js';
-import { fileKeyOf } from './profile-fields.js';
+import { isMapping, type Mapping } from '../schema/mapping.js';
+import { fileKeyOf } from './profile-keys.js';
 
 const ADDITIVE_KEYS = [
   'capabilities',

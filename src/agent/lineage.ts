@@ -1,13 +1,13 @@
 import { err, ok, type Result } from 'neverthrow';
 import * as z from 'zod/mini';
-import { findCycles } from '../input/cycles.js';
-import type { Mapping } from '../input/json.js';
-import { MAX_DEPTH, type InputCode } from '../input/limits.js';
-import { listSome, type Problem } from '../input/problem.js';
-import { once } from '../input/once.js';
-import { parseFields } from '../input/schema.js';
-import { compareText } from '../input/text.js';
-import { parseYamlMapping } from '../input/yaml.js';
+import { findCycles } from '../collection/cycles.js';
+import { MAX_DEPTH, type InputCode } from '../format/limits.js';
+import { parseYamlMapping } from '../format/yaml.js';
+import { listSome, type Problem } from '../problem/problem.js';
+import { parseFields } from '../schema/fields.js';
+import type { Mapping } from '../schema/mapping.js';
+import { once } from '../schema/once.js';
+import { compareText } from '../text/text.js';
 import { inherit } from './inheritance.js';
 
 /** Why a profile cannot be joined with its ancestors. */

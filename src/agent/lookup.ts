@@ -1,17 +1,15 @@
 import { err, ok, type Result } from 'neverthrow';
-import { listSome, quote, type Problem } from '../input/problem.js';
-import { compareText } from '../input/text.js';
+import { listSome, quote, type Problem } from '../problem/problem.js';
+import { compareText } from '../text/text.js';
 import type { CatalogError, ProfileCatalog } from './catalog.js';
 import type { AgentProfile } from './profile.js';
 import type { Role } from './role.js';
 
-/** A name matches no profile, or several. */
-export interface ProfileLookupError extends Problem<
-  'profile-not-found' | 'profile-name-ambiguous'
-> {
-  /** The ids that match, sorted. */
-  readonly candidates: readonly string[];
-}
+/** A name matches no profile, or several. `candidates` are the ids that match, sorted. */
+export type ProfileLookupError = Problem<
+  'profile-not-found' | 'profile-name-ambiguous',
+  { readonly candidates: readonly string[] }
+>;
 
 /** Their last words are not characters' names. */
 const STRUCTURAL_IDS = ['generic-agent', 'human-in-charge'];

@@ -1,5 +1,5 @@
-import { settingAt, type Mapping } from '../input/json.js';
-import { isBlank } from '../lane/guards.js';
+import { valueAt, type Mapping } from '../schema/mapping.js';
+import { isBlank } from '../text/text.js';
 
 /** An organisation's pack of profiles, as `.kittify/config.yaml` declares it. */
 export interface Pack {
@@ -10,10 +10,10 @@ export interface Pack {
 
 /** In the order of their declaration, under today's key or the older one. */
 export function packsIn(config: Mapping): Pack[] {
-  const declared = settingAt(config, 'doctrine', 'org', 'packs') ?? config.organisation_packs ?? [];
+  const declared = valueAt(config, 'doctrine', 'org', 'packs') ?? config.organisation_packs ?? [];
   return [declared].flat().map((pack: unknown, index) => {
     const text = (key: string) => {
-      const value = settingAt(pack, key);
+      const value = valueAt(pack, key);
       return isBlank(value) ? undefined : (value as string).trim();
     };
     const path = text('local_path') ?? text('path');

@@ -1,35 +1,9 @@
 import * as z from 'zod/mini';
-import { isMapping, type Mapping } from '../input/json.js';
-import { once } from '../input/once.js';
-import { integer, nonEmptyText } from '../input/schema.js';
+import type { ShapeOf } from '../schema/branded-schema.js';
+import { integer, nonEmptyText } from '../schema/fields.js';
+import { isMapping, type Mapping } from '../schema/mapping.js';
+import { once } from '../schema/once.js';
 import type { AgentProfile } from './profile.js';
-
-export const CONTEXT_SOURCE_KEYS = [
-  'doctrine-layers',
-  'directives',
-  'tactics',
-  'toolguides',
-  'styleguides',
-  'additional',
-];
-
-const ROUTING_KEYS = [
-  'languages',
-  'frameworks',
-  'file-patterns',
-  'domain-keywords',
-  'writing-style',
-  'complexity-preference',
-];
-const COLLABORATION_KEYS = [
-  'handoff-to',
-  'handoff-from',
-  'works-with',
-  'output-artifacts',
-  'operating-procedures',
-  'canonical-verbs',
-];
-const FOCUS_KEYS = ['secondary-awareness', 'avoidance-boundary', 'success-definition'];
 
 export const DEFAULTS = {
   description: '',
@@ -56,108 +30,122 @@ export const DEFAULTS = {
   excluding: null,
 } as const satisfies Partial<AgentProfile>;
 
-/** A profile as its file spells it, with only the keys that the file sets. */
-export const profileFields = /* @__PURE__ */ once(() => {
+/** What a profile's file can set. The rest of a profile follows from these. */
+export type ProfileFields = Omit<AgentProfile, 'roles' | 'role' | 'unknownKeys' | 'defaulted'> & {
+  readonly roles: readonly string[];
+};
+
+function buildSections() {
   const text = z.string();
-  const textOrNull = z.nullish(text);
-  const orEmpty = (schema: z.ZodMiniType, empty: () => unknown) =>
-    z.optional(
-      z.pipe(
-        z.transform((value) => value ?? empty()),
-        schema,
-      ),
-    );
-  const listOf = (item: z.ZodMiniType) => orEmpty(z.array(item), () => []);
-  const texts = listOf(text);
-  const prose = orEmpty(text, () => '');
-  const all = (keys: readonly string[], schema: z.ZodMiniType) =>
-    Object.fromEntries(keys.map((key) => [key, schema]));
-  const entries = (...keys: string[]) => listOf(z.looseObject(all(keys, text)));
-  const references = entries('id', 'rationale');
-  return z.object({
-    'profile-id': nonEmptyText(),
-    name: text,
-    roles: z.array(text),
-    purpose: text,
-    description: prose,
-    'avatar-image': textOrNull,
-    'specializes-from': textOrNull,
-    'schema-version': z.optional(z.enum(['1.0', '2'])),
-    'routing-priority': z.optional(integer(0, 100)),
-    'max-concurrent-tasks': z.optional(integer(1)),
-    sentinel: z.optional(z.union([z.boolean(), z.stringbool()], 'true or false')),
-    model: textOrNull,
-    effort: textOrNull,
-    'initialization-declaration': prose,
-    capabilities: texts,
-    applies_to_languages: texts,
-    specialization: z.looseObject({ 'primary-focus': text, ...all(FOCUS_KEYS, prose) }),
-    'specialization-context': z.nullish(z.looseObject(all(ROUTING_KEYS, texts))),
-    collaboration: orEmpty(z.looseObject(all(COLLABORATION_KEYS, texts)), () => ({})),
-    'context-sources': orEmpty(z.looseObject(all(CONTEXT_SOURCE_KEYS, texts)), () => ({})),
-    'mode-defaults': entries('mode', 'description', 'use-case'),
-    'directive-references': entries('code', 'name', 'rationale'),
-    'tactic-references': references,
-    'toolguide-references': references,
-    'styleguide-references': references,
-    'self-review-protocol': z.nullish(
-      z.looseObject({
-        steps: z.array(z.looseObject({ name: text, gate: text, command: textOrNull })),
-      }),
-    ),
-    excluding: z.nullish(
-      z.union(
-        [z.array(text), z.record(text, z.array(text))],
-        'a list of keys, or a mapping from key to a list',
-      ),
-    ),
-  });
-});
-
-/** Each key of the file by its other spellings, and each field's name by its key. */
-const spellings = /* @__PURE__ */ once(() => {
-  const nested = [
-    ...CONTEXT_SOURCE_KEYS,
-    ...ROUTING_KEYS,
-    ...COLLABORATION_KEYS,
-    ...FOCUS_KEYS,
-    'primary-focus',
-    'use-case',
-  ];
-  const keys = [...Object.keys(profileFields().shape), ...nested];
-  const camel = (key: string) =>
-    key.replace(/[-_](.)/g, (_, letter: string) => letter.toUpperCase());
+  const [prose, list] = [z.exactOptional(text), z.exactOptional(z.array(text))];
   return {
-    keys: new Map(
-      keys.flatMap((key) =>
-        [camel(key), key.replaceAll('-', '_'), key.replaceAll('_', '-')].map((other) => [
-          other,
-          key,
-        ]),
-      ),
-    ),
-    fields: new Map(keys.map((key) => [key, camel(key)])),
+    specialization: {
+      primaryFocus: text,
+      secondaryAwareness: prose,
+      avoidanceBoundary: prose,
+      successDefinition: prose,
+    },
+    specializationContext: {
+      languages: list,
+      frameworks: list,
+      filePatterns: list,
+      domainKeywords: list,
+      writingStyle: list,
+      complexityPreference: list,
+    },
+    collaboration: {
+      handoffTo: list,
+      handoffFrom: list,
+      worksWith: list,
+      outputArtifacts: list,
+      operatingProcedures: list,
+      canonicalVerbs: list,
+    },
+    contextSources: {
+      doctrineLayers: list,
+      directives: list,
+      tactics: list,
+      toolguides: list,
+      styleguides: list,
+      additional: list,
+    },
+    modeDefaults: { mode: text, description: text, useCase: text },
   };
-});
-
-function rename(value: unknown, names: ReadonlyMap<string, string>): unknown {
-  if (Array.isArray(value)) return value.map((item) => rename(item, names));
-  if (!isMapping(value)) return value;
-  return Object.fromEntries(
-    Object.entries(value).map(([key, child]) => {
-      const name = names.get(key);
-      const isOpaque = name === undefined || name === 'excluding';
-      // Where two spellings of a key meet, the usual one counts and the other is reported as unknown.
-      return [
-        name !== undefined && !Object.hasOwn(value, name) ? name : key,
-        isOpaque ? child : rename(child, names),
-      ];
-    }),
-  );
 }
 
-export const fileKeyOf = (name: string): string => spellings().keys.get(name) ?? name;
+/** The shapes inside a profile whose keys have more than one spelling. */
+export const profileSections = /* @__PURE__ */ once(buildSections);
 
-export const toFileKeys = (mapping: Mapping) => rename(mapping, spellings().keys) as Mapping;
+export const profileFields = /* @__PURE__ */ once(() => {
+  const sections = profileSections();
+  const text = z.string();
+  const [textOrNull, texts] = [z.nullable(text), z.array(text)];
+  const references = z.array(z.looseObject({ id: text, rationale: text }));
+  const whole = (min: number, max: number | undefined) => {
+    const range = `a whole number from ${min}${max === undefined ? '' : ` to ${max}`}`;
+    return z.int(range).check(z.gte(min, range), z.lte(max ?? Number.MAX_SAFE_INTEGER, range));
+  };
+  return z.object({
+    profileId: nonEmptyText(),
+    name: text,
+    roles: texts,
+    purpose: text,
+    description: text,
+    avatarImage: textOrNull,
+    specializesFrom: textOrNull,
+    schemaVersion: z.enum(['1.0', '2']),
+    routingPriority: whole(0, 100),
+    maxConcurrentTasks: whole(1, undefined),
+    sentinel: z.boolean(),
+    model: textOrNull,
+    effort: textOrNull,
+    initializationDeclaration: text,
+    capabilities: texts,
+    appliesToLanguages: texts,
+    specialization: z.looseObject(sections.specialization),
+    specializationContext: z.nullable(z.looseObject(sections.specializationContext)),
+    collaboration: z.looseObject(sections.collaboration),
+    contextSources: z.looseObject(sections.contextSources),
+    modeDefaults: z.array(z.looseObject(sections.modeDefaults)),
+    directiveReferences: z.array(z.looseObject({ code: text, name: text, rationale: text })),
+    tacticReferences: references,
+    toolguideReferences: references,
+    styleguideReferences: references,
+    selfReviewProtocol: z.nullable(
+      z.looseObject({
+        steps: z.array(
+          z.looseObject({ name: text, gate: text, command: z.exactOptional(textOrNull) }),
+        ),
+      }),
+    ),
+    excluding: z.nullable(
+      z.union([texts, z.record(text, texts)], 'a list of keys, or a mapping from key to a list'),
+    ),
+  } satisfies ShapeOf<ProfileFields>);
+});
 
-export const toFieldNames = (mapping: Mapping) => rename(mapping, spellings().fields) as Mapping;
+/** Fills in the defaults. YAML gives numbers and flags as text, and a key with no value as null. */
+export function withDefaults(set: Mapping): Mapping {
+  const fields: Record<string, unknown> = { ...DEFAULTS, ...set };
+  for (const [name, fallback] of Object.entries(DEFAULTS)) {
+    const value = fields[name];
+    if (typeof fallback === 'number') fields[name] = wholeNumber().safeParse(value).data ?? value;
+    else if (typeof fallback === 'boolean') fields[name] = flag().safeParse(value).data ?? value;
+    else if (value === null && name !== 'schemaVersion') fields[name] = structuredClone(fallback);
+  }
+  for (const [name, shape] of Object.entries(profileSections())) {
+    const section = fields[name];
+    if (!isMapping(section)) continue;
+    const blank = Object.keys(shape).filter(
+      (key) => section[key] === null && key !== 'primaryFocus',
+    );
+    fields[name] = {
+      ...section,
+      ...Object.fromEntries(blank.map((key) => [key, name === 'specialization' ? '' : []])),
+    };
+  }
+  return fields;
+}
+
+const wholeNumber = /* @__PURE__ */ once(integer);
+const flag = /* @__PURE__ */ once(() => z.stringbool());

@@ -1,19 +1,16 @@
 import { err, ok, Result } from 'neverthrow';
-import type * as z from 'zod/mini';
-import { isMapping, type Mapping } from '../input/json.js';
-import { nestsTooDeep, TOO_DEEP, type InputCode } from '../input/limits.js';
-import { quote, type Problem } from '../input/problem.js';
-import { parseFields, schemaFrom } from '../input/schema.js';
-import { parseYamlMapping, renderYaml } from '../input/yaml.js';
-import {
-  CONTEXT_SOURCE_KEYS,
-  DEFAULTS,
-  profileFields,
-  toFieldNames,
-  toFileKeys,
-} from './profile-fields.js';
+import * as z from 'zod/mini';
+import { nestsTooDeep, TOO_DEEP, type InputCode } from '../format/limits.js';
+import { parseYamlMapping, renderYaml } from '../format/yaml.js';
+import { quote, type Problem } from '../problem/problem.js';
+import type { Unbranded } from '../schema/brand.js';
+import { brandedSchema, objectForms, type ShapeOf } from '../schema/branded-schema.js';
+import { parseFields } from '../schema/fields.js';
+import { isMapping, type Mapping } from '../schema/mapping.js';
+import { DEFAULTS, profileFields, profileSections, withDefaults } from './profile-fields.js';
+import { fileKeyOf, isKeyOf, toFieldNames, toFileKeys } from './profile-keys.js';
 import type { AgentProfile } from './profile.js';
-import { parseRole } from './role.js';
+import { parseRole, roleSchema } from './role.js';
 
 /** Why a profile is refused. */
 export type ProfileCode =
@@ -27,49 +24,52 @@ export type ProfileCode =
   | 'role-empty';
 
 /** Something to change in a profile that still works. */
-export interface ProfileWarning extends Problem<
-  'profile-scalar-role' | 'profile-field-unknown' | 'profile-lineage-key'
-> {
-  readonly profileId: string;
-  /** The text to write instead. */
-  readonly replacement?: string;
-}
+export type ProfileDiagnostic =
+  | Problem<'profile-field-unknown' | 'profile-lineage-key', { readonly profileId: string | null }>
+  /** `replacement` is the text to write instead. */
+  | Problem<
+      'profile-scalar-role',
+      { readonly profileId: string | null; readonly replacement: string }
+    >;
 
 /** A profile's file with its keys in their usual spelling. It may be only part of a profile. */
 export interface ProfileDocument {
   readonly keys: Mapping;
-  readonly warnings: readonly ProfileWarning[];
+  readonly diagnostics: readonly ProfileDiagnostic[];
 }
 
 type Parsed<T> = Result<T, Problem<ProfileCode>>;
 
-const isUnknownKey = (key: string) => !Object.hasOwn(profileFields().shape, key);
+const isUnknownKey = (key: string) => !isKeyOf(profileFields().shape, key);
 
-function unknownKeyWarnings(keys: Mapping, profileId: string): ProfileWarning[] {
+const nameOf = (profileId: string | null) =>
+  profileId === null ? 'The profile' : `Profile ${profileId}`;
+
+function unknownKeyDiagnostics(keys: Mapping, profileId: string | null): ProfileDiagnostic[] {
   const sources = isMapping(keys['context-sources']) ? Object.keys(keys['context-sources']) : [];
   return [
     ...Object.keys(keys).filter(isUnknownKey),
     ...sources
-      .filter((key) => !CONTEXT_SOURCE_KEYS.includes(key))
+      .filter((key) => !isKeyOf(profileSections().contextSources, key))
       .map((key) => `context-sources.${key}`),
   ].map((field) => ({
     code: 'profile-field-unknown',
     profileId,
     field,
-    message: `Profile ${profileId} has the unknown key ${quote(field)}. Check its spelling.`,
+    message: `${nameOf(profileId)} has the unknown key ${quote(field)}. Check its spelling.`,
   }));
 }
 
-function scalarRoleWarning(role: string, profileId: string): ProfileWarning {
+function scalarRoleDiagnostic(role: string, profileId: string | null): ProfileDiagnostic {
   const name = role.toLowerCase();
   const replacement = `roles: [${/^(?!null$)\w[\w -]*(?<! )$/.test(name) ? name : JSON.stringify(name)}]`;
-  const message = `Profile ${profileId} uses the deprecated "role:" key. Replace it with: ${replacement}`;
+  const message = `${nameOf(profileId)} uses the deprecated "role:" key. Replace it with: ${replacement}`;
   return { code: 'profile-scalar-role', profileId, field: 'role', replacement, message };
 }
 
 function normalise(mapping: Mapping): Parsed<ProfileDocument> {
   const { role, ...rest } = toFileKeys(mapping);
-  const profileId = typeof rest['profile-id'] === 'string' ? rest['profile-id'] : '';
+  const profileId = typeof rest['profile-id'] === 'string' ? rest['profile-id'] : null;
   const field = ['enhances', 'overrides'].find((key) => key in rest);
   if (field) {
     return err({
@@ -93,41 +93,39 @@ function normalise(mapping: Mapping): Parsed<ProfileDocument> {
     });
   }
   const keys = role === undefined ? rest : { ...rest, roles: [role] };
-  const deprecations = role === undefined ? [] : [scalarRoleWarning(role, profileId)];
-  return ok({ keys, warnings: [...deprecations, ...unknownKeyWarnings(keys, profileId)] });
+  const deprecations = role === undefined ? [] : [scalarRoleDiagnostic(role, profileId)];
+  return ok({ keys, diagnostics: [...deprecations, ...unknownKeyDiagnostics(keys, profileId)] });
 }
 
 export function parseProfileDocument(text: unknown): Parsed<ProfileDocument> {
   return parseYamlMapping(text, { syntax: 'profile-invalid-yaml' }).andThen(normalise);
 }
 
+const NO_ROLES = {
+  code: 'profile-roles-missing',
+  field: 'roles',
+  message: 'A profile needs a role. Add, for example, roles: [implementer].',
+} as const;
+
 export function toProfile(keys: Mapping): Parsed<AgentProfile> {
-  if (keys.roles === undefined || (Array.isArray(keys.roles) && keys.roles.length === 0)) {
-    return err({
-      code: 'profile-roles-missing',
-      field: 'roles',
-      message: 'A profile needs a role. Add, for example, roles: [implementer].',
-    });
-  }
-  return parseFields(profileFields(), keys, {
-    missing: 'profile-field-missing',
-    invalid: 'profile-field-invalid',
-  }).andThen((fields) =>
+  const entries = Object.entries(keys);
+  const set = toFieldNames(Object.fromEntries(entries.filter(([key]) => !isUnknownKey(key))));
+  if (set.roles === undefined || (Array.isArray(set.roles) && set.roles.length === 0))
+    return err(NO_ROLES);
+  const codes = { missing: 'profile-field-missing', invalid: 'profile-field-invalid' } as const;
+  return parseFields(profileFields(), withDefaults(set), codes, fileKeyOf).andThen((fields) =>
     Result.combine(fields.roles.map(parseRole))
       .mapErr((problem) => ({ ...problem, field: 'roles' }))
-      .map((roles) => {
-        const set = toFieldNames(fields);
-        const unknownKeys = Object.fromEntries(
-          Object.entries(keys).filter(([key]) => isUnknownKey(key)),
-        );
-        const defaulted = Object.keys(DEFAULTS).filter((field) => !(field in set));
-        // Assigned rather than spread, which would give each profile a hidden class of its own.
-        return Object.assign({}, DEFAULTS, set, {
-          roles,
-          role: roles[0],
-          unknownKeys,
-          defaulted,
-        }) as unknown as AgentProfile;
+      .andThen(([role, ...others]) => {
+        if (!role) return err(NO_ROLES);
+        const profile: Unbranded<AgentProfile> = {
+          ...fields,
+          roles: [role, ...others],
+          role,
+          unknownKeys: Object.fromEntries(entries.filter(([key]) => isUnknownKey(key))),
+          defaulted: Object.keys(DEFAULTS).filter((field) => !(field in set)),
+        };
+        return ok(profile as AgentProfile);
       }),
   );
 }
@@ -161,24 +159,32 @@ function fromFields(fields: Mapping): Parsed<ProfileDocument> {
 export function parseAgentProfile(
   input: unknown,
 ): Result<
-  { readonly profile: AgentProfile; readonly warnings: readonly ProfileWarning[] },
+  { readonly profile: AgentProfile; readonly diagnostics: readonly ProfileDiagnostic[] },
   Problem<ProfileCode>
 > {
   const document = isMapping(input) ? fromFields(input) : parseProfileDocument(input);
-  return document.andThen(({ keys, warnings }) =>
-    toProfile(keys).map((profile) => ({ profile, warnings })),
+  return document.andThen(({ keys, diagnostics }) =>
+    toProfile(keys).map((profile) => ({ profile, diagnostics })),
   );
 }
 
-/** {@link parseAgentProfile} as a zod schema, without the warnings. */
-export const agentProfileSchema: z.ZodMiniType<AgentProfile> = /* @__PURE__ */ schemaFrom((input) =>
-  parseAgentProfile(input).map(({ profile }) => profile),
+/** {@link parseAgentProfile} as a zod schema, without the diagnostics. */
+export const agentProfileSchema: z.ZodMiniType<AgentProfile> = /* @__PURE__ */ brandedSchema(
+  (input) => parseAgentProfile(input).map(({ profile }) => profile),
+  () =>
+    objectForms({
+      ...profileFields().shape,
+      roles: z.tuple([roleSchema], roleSchema),
+      role: roleSchema,
+      unknownKeys: z.record(z.string(), z.unknown()),
+      defaulted: z.array(z.string()),
+    } satisfies ShapeOf<AgentProfile>),
 );
 
 /** The text of a profile's file. It leaves out defaulted fields, so that they are still inherited. */
 export function renderAgentProfile(profile: AgentProfile): {
   readonly text: string;
-  readonly warnings: readonly ProfileWarning[];
+  readonly diagnostics: readonly ProfileDiagnostic[];
 } {
   const { profileId, specializesFrom } = profile;
   const message = `Spec Kitty 3.2 skips a file with specializes-from. To use ${profileId} there, put the parent in the profile graph.`;
@@ -189,7 +195,7 @@ export function renderAgentProfile(profile: AgentProfile): {
       roles: profile.roles,
       ...toKeys({ ...profile }),
     }),
-    warnings:
+    diagnostics:
       specializesFrom === null
         ? []
         : [{ code: 'profile-lineage-key', profileId, field: 'specializes-from', message }],

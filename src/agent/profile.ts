@@ -1,3 +1,4 @@
+import type { Brand } from '../schema/brand.js';
 import type { Role } from './role.js';
 
 /** Lists of text under the given names. A list that the file does not set is absent. */
@@ -10,8 +11,7 @@ export interface ProfileReference {
 }
 
 /** The content of an `*.agent.yaml`, with defaults filled in at the top level. */
-export interface AgentProfile {
-  readonly __brand: 'AgentProfile';
+export interface AgentProfile extends Brand<'AgentProfile'> {
   readonly profileId: string;
   readonly name: string;
   readonly purpose: string;

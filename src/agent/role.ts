@@ -1,10 +1,11 @@
 import { err, ok, type Result } from 'neverthrow';
 import type * as z from 'zod/mini';
-import type { Problem } from '../input/problem.js';
-import { schemaFrom } from '../input/schema.js';
+import type { Problem } from '../problem/problem.js';
+import type { Brand } from '../schema/brand.js';
+import { brandedSchema, textForms } from '../schema/branded-schema.js';
 
 /** What an agent does: one of the eight known roles, or any other name, in lower case. */
-export type Role = string & { readonly __brand: 'Role' };
+export type Role = string & Brand<'Role'>;
 
 /** The known roles. Being known is information, never a condition of validity. */
 export const Role = Object.freeze({
@@ -32,4 +33,4 @@ export function parseRole(input: unknown): Result<Role, Problem<'role-empty'>> {
 }
 
 /** {@link parseRole} as a zod schema. */
-export const roleSchema: z.ZodMiniType<Role> = /* @__PURE__ */ schemaFrom(parseRole);
+export const roleSchema: z.ZodMiniType<Role> = /* @__PURE__ */ brandedSchema(parseRole, textForms);

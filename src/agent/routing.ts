@@ -1,8 +1,8 @@
 import type { Result } from 'neverthrow';
 import * as z from 'zod/mini';
-import type { Problem } from '../input/problem.js';
-import { once } from '../input/once.js';
-import { nonEmptyText, parseFields } from '../input/schema.js';
+import type { Problem } from '../problem/problem.js';
+import { nonEmptyText, parseFields } from '../schema/fields.js';
+import { once } from '../schema/once.js';
 import type { ProfileCatalog } from './catalog.js';
 import { matchesGlob } from './glob.js';
 import type { AgentProfile } from './profile.js';

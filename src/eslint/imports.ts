@@ -1,5 +1,5 @@
 import type { Rule, Scope, SourceCode } from 'eslint';
-import { once } from '../input/once.js';
+import { once } from '../schema/once.js';
 import { variableOf } from './evidence.js';
 import { is, nameOf, textOf, type Node } from './syntax.js';
 

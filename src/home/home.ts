@@ -1,6 +1,6 @@
 import { match } from 'ts-pattern';
-import type { Problem } from '../input/problem.js';
-import type { HomeWarningCode, MissionSource } from '../mission/mission.js';
+import type { HomeDiagnostic, MissionSource } from '../mission/mission.js';
+import type { Problem } from '../problem/problem.js';
 import {
   copyOf,
   surplus,
@@ -21,20 +21,16 @@ import {
 } from './remedy.js';
 
 /** The live log cannot be written to as things stand. `remedy` is a shell command that mends that. */
-export type HomeError = Problem<
-  | 'coordination-worktree-missing'
-  | 'coordination-branch-deleted'
-  | 'main-checkout-ahead'
-  | 'main-checkout-unknown'
-  | 'log-not-checked-out'
-> & { readonly remedy: string | null };
+export type HomeError =
+  | Exclude<HomeDiagnostic, { code: 'logs-diverged' }>
+  | Problem<'log-not-checked-out', { readonly remedy: string | null }>;
 
 /** Where a mission lives: the copy with its plan files, and the copy with the best-known log. */
 export type Home<Place> = {
   readonly plan: Copy<Place>;
   readonly log: Copy<Place>;
   readonly source: MissionSource;
-  readonly diagnostics: readonly Problem<HomeWarningCode>[];
+  readonly diagnostics: readonly HomeDiagnostic[];
 } & (
   | { readonly access: 'writable' }
   /** Other writers would look elsewhere, or nowhere. */
@@ -99,7 +95,7 @@ function inCheckout<Place>(
   };
 }
 
-function refuse<Place>(home: Home<Place>, why: HomeError & Problem<HomeWarningCode>): Home<Place> {
+function refuse<Place>(home: Home<Place>, why: Extract<HomeError, HomeDiagnostic>): Home<Place> {
   return { ...home, access: 'read-only', refusal: why, diagnostics: [why] };
 }
 

@@ -1,13 +1,10 @@
-import type { LiteralUnion } from 'type-fest';
-
 /** The two verdicts that writers store in the event log. */
 export type Verdict = 'approved' | 'changes_requested';
 
-/** The outcome of one review. */
-export interface ReviewResult {
+/** The outcome of one review. In a row that was read, `Word` is any text: other tools store other words. */
+export interface ReviewResult<Word extends string = Verdict> {
   readonly reviewer: string;
-  /** Other tools may have stored other words. Only `approved` approves. */
-  readonly verdict: LiteralUnion<Verdict, string>;
+  readonly verdict: Word;
   /** What backs the verdict: a review pointer, a pull request, any text. */
   readonly reference: string;
   readonly feedbackPath?: string | undefined;
@@ -29,14 +26,14 @@ export interface VerificationEvidence {
 }
 
 /** Why a work package counts as approved or done. */
-export interface Evidence {
-  readonly review: Omit<ReviewResult, 'feedbackPath'>;
+export interface Evidence<Word extends string = Verdict> {
+  readonly review: Omit<ReviewResult<Word>, 'feedbackPath'>;
   readonly repos?: readonly RepoEvidence[] | undefined;
   readonly verification?: readonly VerificationEvidence[] | undefined;
 }
 
 /** What the guards read. Each edge needs at most a few of these. */
-export interface TransitionContext {
+export interface GuardContext {
   readonly actor?: string | undefined;
   /** Where the work happens, such as `worktree:.worktrees/lane-a`. */
   readonly workspaceContext?: string | undefined;
@@ -47,6 +44,15 @@ export interface TransitionContext {
   readonly reviewRef?: string | undefined;
   readonly reviewResult?: ReviewResult | undefined;
   readonly evidence?: Evidence | undefined;
-  /** Skips the table and its guards. Needs `actor` and `reason`. */
-  readonly force?: boolean | undefined;
 }
+
+/** The context of a move that may be forced. Force skips the table and its guards. */
+export interface ForcedContext extends GuardContext {
+  readonly force: boolean | undefined;
+  readonly actor: string;
+  readonly reason: string;
+}
+
+/** What goes with a move. */
+export type TransitionContext =
+  (GuardContext & { readonly force?: false | undefined }) | ForcedContext;

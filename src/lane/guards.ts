@@ -1,4 +1,5 @@
-import type { Evidence, ReviewResult, TransitionContext } from './context.js';
+import { isBlank } from '../text/text.js';
+import type { Evidence, GuardContext, ReviewResult } from './context.js';
 
 /** What each guard needs from the context, as `transition` demands it at compile time. */
 export interface GuardNeeds {
@@ -19,7 +20,24 @@ export interface GuardNeeds {
 /** The name of a guard on an edge of the transition table. */
 export type Guard = keyof GuardNeeds;
 
-export const REQUIREMENTS = {
+/** What a guard can find missing from a move's context. */
+export type Requirement =
+  | 'force-needs-actor-and-reason'
+  | 'actor-required'
+  | 'workspace-context-required'
+  | 'subtasks-incomplete'
+  | 'implementation-evidence-required'
+  | 'reason-required'
+  | 'review-ref-required'
+  | 'approval-evidence-required'
+  | 'review-result-required'
+  | 'review-result-reviewer-required'
+  | 'review-result-verdict-required'
+  | 'review-result-reference-required'
+  | 'review-ref-mismatch'
+  | 'evidence-mismatch';
+
+export const REQUIREMENTS: Readonly<Record<Requirement, string>> = {
   'force-needs-actor-and-reason': 'an actor and a reason, because it is forced',
   'actor-required': 'an actor',
   'workspace-context-required': 'a workspaceContext',
@@ -35,24 +53,17 @@ export const REQUIREMENTS = {
   'review-ref-mismatch': 'its reviewRef to equal the reference of its reviewResult',
   'evidence-mismatch':
     'its evidence to repeat the reviewer, verdict and reference of its reviewResult',
-} as const;
-
-export type Requirement = keyof typeof REQUIREMENTS;
+};
 
 /** Gives the first requirement that the context does not meet. */
-export type GuardCheck = (context: TransitionContext) => Requirement | undefined;
-
-/** Takes `unknown` because JavaScript callers pass anything. */
-export function isBlank(value: unknown): boolean {
-  return typeof value !== 'string' || value.trim() === '';
-}
+export type GuardCheck = (context: GuardContext) => Requirement | undefined;
 
 function isApproval(evidence: Partial<Evidence> | undefined): boolean {
   const review = evidence?.review;
   return review?.verdict === 'approved' && !isBlank(review.reviewer) && !isBlank(review.reference);
 }
 
-function checkReviewExit(context: TransitionContext, approves: boolean): Requirement | undefined {
+function checkReviewExit(context: GuardContext, approves: boolean): Requirement | undefined {
   const { reviewResult: result, reviewRef } = context;
   const evidence: Partial<Evidence> | undefined = context.evidence;
   if (!result) return 'review-result-required';

@@ -1,4 +1,5 @@
 import { err, ok, type Result } from 'neverthrow';
+import type { Problem } from '../problem/problem.js';
 
 /**
  * Where a work package stands. A member is the string that the event log stores, but a raw string
@@ -35,10 +36,7 @@ export function isDisplayLane(lane: Lane): lane is DisplayLane {
 export const DISPLAY_LANES: readonly DisplayLane[] = Object.freeze(LANES.filter(isDisplayLane));
 
 /** The input names no lane. */
-export interface LaneError {
-  readonly code: 'unknown-lane';
-  readonly message: string;
-}
+export type LaneError = Problem<'unknown-lane'>;
 
 const LANES_BY_NAME: ReadonlyMap<unknown, Lane> = new Map<string, Lane>([
   ...LANES.map((lane) => [lane, lane] as const),
@@ -65,4 +63,10 @@ export function parseLane(input: unknown): Result<Lane, LaneError> {
 /** Builds a record with a value for every lane. */
 export function mapLanes<T>(valueFor: (lane: Lane) => T): Record<Lane, T> {
   return Object.fromEntries(LANES.map((lane) => [lane, valueFor(lane)])) as Record<Lane, T>;
+}
+
+/** A move from one lane to another. */
+export interface Move {
+  readonly from: Lane;
+  readonly to: Lane;
 }

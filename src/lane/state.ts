@@ -1,4 +1,5 @@
 import type { Result } from 'neverthrow';
+import type { Brand } from '../schema/brand.js';
 import { isDisplayLane, Lane, mapLanes, parseLane, type LaneError } from './lane.js';
 
 /** The coarse stage of a lane, for counts. */
@@ -9,8 +10,7 @@ export type DisplayCategory =
   'Planned' | 'In Progress' | 'Review' | 'Approved' | 'Done' | 'Blocked' | 'Canceled';
 
 /** What a lane means. Ask this instead of listing lanes; get one from {@link wpStateFor}. */
-export interface WPState<L extends Lane = Lane> {
-  readonly __brand: 'WPState';
+export interface WPState<L extends Lane = Lane> extends Brand<'WPState'> {
   readonly lane: L;
   /** Done or canceled: no unforced move is left. This is not readiness to merge. */
   readonly isTerminal: boolean;

@@ -1,3 +1,4 @@
+import type { Brand } from '../schema/brand.js';
 import type { Guard } from './guards.js';
 import { Lane, LANES, mapLanes } from './lane.js';
 
@@ -35,19 +36,21 @@ export const EDGES = {
   [Lane.Canceled]: {},
 } as const satisfies Record<Lane, Partial<Record<Lane, Guard>>>;
 
+/** The guard of each edge, by its source and target lanes. */
+export type Edges = typeof EDGES;
+
 /** The lanes that `From` reaches without force. For a union, those that all its members reach. */
-export type NextLane<From extends Lane> = Extract<Lane, keyof (typeof EDGES)[From]>;
+export type NextLane<From extends Lane> = Extract<Lane, keyof Edges[From]>;
 
 /** An edge of {@link TRANSITIONS}. Get one from there or from {@link parseTransition}. */
-export interface Transition {
-  readonly __brand: 'Transition';
+export interface Transition extends Brand<'Transition'> {
   readonly from: Lane;
   readonly to: Lane;
   readonly guard: Guard;
 }
 
 /** The type of {@link TRANSITIONS}. */
-export type TransitionTable = readonly Transition[] & { readonly __brand: 'TransitionTable' };
+export type TransitionTable = readonly Transition[] & Brand<'TransitionTable'>;
 
 /** The 29 moves that need no force, each with its guard. */
 export const TRANSITIONS = Object.freeze(

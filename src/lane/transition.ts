@@ -1,7 +1,14 @@
 import { err, ok, type Result } from 'neverthrow';
-import type { UnionToIntersection } from 'type-fest';
-import type { TransitionContext } from './context.js';
-import { checkForce, GUARDS, REQUIREMENTS, type GuardNeeds, type Requirement } from './guards.js';
+import type { Problem } from '../problem/problem.js';
+import type { ForcedContext, GuardContext, TransitionContext } from './context.js';
+import {
+  checkForce,
+  GUARDS,
+  REQUIREMENTS,
+  type Guard,
+  type GuardNeeds,
+  type Requirement,
+} from './guards.js';
 import {
   isDisplayLane,
   LANES,
@@ -14,36 +21,37 @@ import { wpStateFor, type WPState } from './state.js';
 import {
   allowedTargets,
   TRANSITIONS,
-  type EDGES,
+  type Edges,
   type NextLane,
   type Transition,
 } from './table.js';
 
+/** The move that was refused. */
+export interface RefusedMove {
+  readonly from: Lane;
+  readonly to: Lane;
+  /** The lanes that `from` reaches without force. */
+  readonly allowed: readonly Lane[];
+}
+
 /** Why a move is refused. The message says what is missing or which lanes are allowed. */
 export type TransitionError =
   | LaneError
-  | {
-      readonly code: 'illegal-transition' | Requirement;
-      readonly message: string;
-      readonly from: Lane;
-      readonly to: Lane;
-      /** The lanes that `from` reaches without force. */
-      readonly allowed: readonly Lane[];
-    };
+  | Problem<'illegal-transition' | Exclude<Requirement, 'subtasks-incomplete'>, RefusedMove>
+  /** `openSubtasks` is null where only the context was checked, and not a mission. */
+  | Problem<
+      'subtasks-incomplete',
+      RefusedMove & { readonly openSubtasks: readonly string[] | null }
+    >;
 
-type GuardOn<From extends Lane, To extends Lane> =
-  (typeof EDGES)[From] extends Record<To, infer G extends keyof GuardNeeds> ? G : never;
-
-/** The context that the guard on the edge from `From` to `To` needs. */
-export type ContextFor<From extends Lane, To extends NextLane<From>> = TransitionContext &
-  UnionToIntersection<GuardNeeds[GuardOn<From, To>]>;
-
-/** The context of a forced move. */
-export interface ForcedContext extends TransitionContext {
-  readonly force: true;
-  readonly actor: string;
-  readonly reason: string;
-}
+/** The context that the guard on the edge from `From` to `To` needs. For unions, what all their edges need. */
+export type ContextFor<From extends Lane, To extends Lane> = GuardContext &
+  ((Edges[From] extends Record<To, infer G extends Guard> ? G : never) extends infer Each extends
+    Guard
+    ? { [G in Each]: (needs: GuardNeeds[G]) => void }[Each] extends (needs: infer All) => void
+      ? All
+      : never
+    : never);
 
 /** Everything about one pair of lanes that does not depend on the context. */
 function describePair(from: Lane, to: Lane) {
@@ -97,7 +105,12 @@ export function checkTransition(
   const code = guard(context ?? {});
   if (!code) return ok(pair.state);
   const message = `${pair.needs}${REQUIREMENTS[code]}.`;
-  return err({ code, message, from, to, allowed: pair.allowed });
+  const { allowed } = pair;
+  return err(
+    code === 'subtasks-incomplete'
+      ? { code, message, from, to, allowed, openSubtasks: null }
+      : { code, message, from, to, allowed },
+  );
 }
 
 /** JavaScript callers pass aliases and misspellings where the types ask for a `Lane`. */
@@ -105,23 +118,26 @@ function checkNames(from: unknown, to: unknown, context: TransitionContext | und
   return withLanes(from, to, (source, target) => checkTransition(source, target, context));
 }
 
-/** Forces a move to any displayed lane. */
-export function transition<To extends DisplayLane>(
-  from: Lane,
-  to: To,
-  context: ForcedContext,
-): Result<WPState<To>, TransitionError>;
 /**
  * {@link checkTransition} for lanes known at compile time: a missing edge, or a context that lacks
- * what the guard needs, does not compile. Blank text is still refused at run time.
+ * what the guard needs, does not compile. With `force: true` any displayed lane does. Blank text is
+ * still refused at run time.
  */
-export function transition<From extends Lane, To extends NextLane<From>>(
+export function transition<
+  From extends Lane,
+  To extends (Force extends true ? DisplayLane : NextLane<From>),
+  Force extends boolean = false,
+>(
   from: From,
   to: To,
-  context: ContextFor<From, To>,
-): Result<WPState<To>, TransitionError>;
-export function transition(from: Lane, to: Lane, context: TransitionContext) {
-  return checkTransition(from, to, context);
+  context: { readonly force?: Force } & NoInfer<
+    [Force] extends [false] ? ContextFor<From, To> : ForcedContext
+  >,
+): Result<WPState<To>, TransitionError> {
+  return checkTransition(from, to, context as TransitionContext) as Result<
+    WPState<To>,
+    TransitionError
+  >;
 }
 
 /** Finds the edge for `{ from, to }`, whose lanes are read as {@link parseLane} reads them. */

@@ -1,19 +1,21 @@
 import { ok, type Result } from 'neverthrow';
 import * as z from 'zod/mini';
-import { instantOf } from '../input/instant.js';
-import { isMapping, parseJsonObject, type Mapping } from '../input/json.js';
-import type { InputCode } from '../input/limits.js';
-import { quote, type Problem } from '../input/problem.js';
-import { once } from '../input/once.js';
-import { parseFields, schemaFrom } from '../input/schema.js';
+import { parseJsonObject } from '../format/json.js';
+import type { InputCode } from '../format/limits.js';
+import { quote, type Problem } from '../problem/problem.js';
+import type { Brand, Unbranded } from '../schema/brand.js';
+import { brandedSchema, objectForms, type ShapeOf } from '../schema/branded-schema.js';
+import { parseFields } from '../schema/fields.js';
+import { isMapping, type Mapping } from '../schema/mapping.js';
+import { once } from '../schema/once.js';
+import { instantOf, type Time } from '../time/instant.js';
 
 /** What the holder of a lease is doing. */
 export type LeasePhase =
   'claimed' | 'working' | 'blocked' | 'awaiting-review' | 'responding' | 'closing';
 
 /** A valid `lease.json`: one worker's hold on a task. */
-export interface Lease {
-  readonly __brand: 'Lease';
+export interface Lease extends Brand<'Lease'> {
   readonly leaseId: string;
   readonly taskId: string;
   readonly phase: LeasePhase;
@@ -38,7 +40,7 @@ export interface Lease {
 /** A lease, and the keys in it that this library does not know. */
 export interface ParsedLease {
   readonly lease: Lease;
-  readonly warnings: readonly Problem<'lease-field-unknown'>[];
+  readonly diagnostics: readonly Problem<'lease-field-unknown'>[];
 }
 
 /** Why a lease is refused. */
@@ -113,7 +115,7 @@ const schemas = /* @__PURE__ */ once(() => {
       expiresAt: z.nullable(time),
       workRef: text,
       notes: text,
-    }),
+    } satisfies ShapeOf<Lease>),
   };
 });
 
@@ -136,7 +138,7 @@ export function parseLease(input: unknown): Result<ParsedLease, Problem<LeaseCod
     : parseJsonObject(input, { syntax: 'lease-not-json', shape: 'lease-not-object' });
   return object.andThen((payload) =>
     parseFields(schemas().file, payload, FIELD_CODES).map(({ gates, ...fields }) => {
-      const lease: Omit<Lease, '__brand'> = {
+      const lease: Unbranded<Lease> = {
         leaseId: fields.lease_id,
         taskId: fields.task_id,
         phase: fields.phase,
@@ -157,20 +159,22 @@ export function parseLease(input: unknown): Result<ParsedLease, Problem<LeaseCod
         workRef: fields.work_ref,
         notes: fields.notes ?? '',
       };
-      return { lease: lease as Lease, warnings: unknownKeys(payload) };
+      return { lease: lease as Lease, diagnostics: unknownKeys(payload) };
     }),
   );
 }
 
 /** Restores a {@link Lease} after a JSON round trip, and reads whatever {@link parseLease} does. */
-export const leaseSchema: z.ZodMiniType<Lease> = /* @__PURE__ */ schemaFrom((input) =>
-  isMapping(input) && 'leaseId' in input
-    ? parseFields(schemas().value, input, FIELD_CODES).map((lease) => lease as Lease)
-    : parseLease(input).map(({ lease }) => lease),
+export const leaseSchema: z.ZodMiniType<Lease> = /* @__PURE__ */ brandedSchema(
+  (input) =>
+    isMapping(input) && 'leaseId' in input
+      ? parseFields(schemas().value, input, FIELD_CODES).map((lease) => lease as Lease)
+      : parseLease(input).map(({ lease }) => lease),
+  () => objectForms(schemas().value.shape),
 );
 
 /** Whether a lease has run out at `now`. This is information: no rule of the probe depends on it. */
-export function isLeaseExpired({ expiresAt }: Lease, now: Date | string): boolean {
+export function isLeaseExpired({ expiresAt }: Lease, now: Time): boolean {
   const expiry = instantOf(expiresAt);
   return expiry !== undefined && expiry <= (instantOf(now) ?? '');
 }

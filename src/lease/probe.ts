@@ -1,7 +1,19 @@
-import type { FrontmatterCode } from '../input/frontmatter.js';
-import type { FileCode, Problem } from '../input/problem.js';
-import type { Lease, LeaseCode } from './lease.js';
-import type { TaskFacts } from './rules.js';
+import type { Result } from 'neverthrow';
+import type { FrontmatterCode } from '../format/frontmatter.js';
+import type { FileCode, Problem } from '../problem/problem.js';
+import type { Time } from '../time/instant.js';
+import { isLeaseExpired, type Lease, type LeaseCode, type ParsedLease } from './lease.js';
+import {
+  inFlightClassOf,
+  inFlightLoadOf,
+  isBlockedPreflight,
+  isResumeCandidate,
+  type InFlightCaps,
+  type InFlightClass,
+  type InFlightLoad,
+  type TaskFacts,
+} from './rules.js';
+import type { TaskFile } from './task-status.js';
 
 /** Where one task stands, and what a worker may do about it. */
 export interface TaskProbe extends TaskFacts {
@@ -16,9 +28,73 @@ export interface TaskProbe extends TaskFacts {
   /** Test this before `blockedPreflight`. */
   readonly resumeCandidate: boolean;
   readonly blockedPreflight: boolean;
-  readonly diagnostics: readonly Problem<
-    LeaseCode | FrontmatterCode | FileCode | 'lease-unreadable' | 'lease-field-unknown'
-  >[];
+  readonly diagnostics: readonly ProbeDiagnostic[];
+}
+
+/** Something wrong with a task's lease or file. */
+export type ProbeDiagnostic = Problem<
+  LeaseCode | FrontmatterCode | FileCode | 'lease-unreadable' | 'lease-field-unknown'
+>;
+
+/** What a repository shows of one task. */
+export interface TaskSigns {
+  readonly basename: string;
+  /** Null when the task has no file. */
+  readonly file: Result<TaskFile | null, ProbeDiagnostic>;
+  /** Null when the task has no lease. */
+  readonly lease: Result<ParsedLease | null, ProbeDiagnostic>;
+  readonly worktreeExists: boolean;
+  readonly branchExists: boolean;
+  readonly openPrNumber: number | null;
+  /** The subject of the commit at the tip of `main`. */
+  readonly mainSubject: string | undefined;
+  readonly now: Time;
+}
+
+export function probeFrom({ basename, file, mainSubject, now, ...signs }: TaskSigns): TaskProbe {
+  const { lease = null, diagnostics = [] } = signs.lease.unwrapOr(null) ?? {};
+  const errors = [signs.lease, file].flatMap((result) => (result.isErr() ? [result.error] : []));
+  const facts: TaskFacts = {
+    ...(file.unwrapOr(null) ?? { taskStatus: null, readinessVerifiedAt: null }),
+    worktreeExists: signs.worktreeExists,
+    branchExists: signs.branchExists,
+    openPrNumber: signs.openPrNumber,
+    mainHeadIsVerifyStamp: mainSubject === `docs(tasks): verify ${basename} implementation-ready`,
+    leasePhase: lease?.phase ?? null,
+    isUncertain: errors.some(({ code }) => code !== 'frontmatter-missing'),
+  };
+  return {
+    basename,
+    ...facts,
+    leasePresent: lease !== null,
+    leasePrNumber: lease?.prNumber ?? null,
+    leaseExpired: lease !== null && isLeaseExpired(lease, now),
+    lease,
+    resumeCandidate: isResumeCandidate(facts),
+    blockedPreflight: isBlockedPreflight(facts),
+    diagnostics: [...errors, ...diagnostics],
+  };
+}
+
+/** The tasks that have both a worktree and a branch. */
+export interface InFlight extends InFlightLoad {
+  readonly tasks: readonly (TaskProbe & { readonly class: InFlightClass })[];
+}
+
+export function inFlightAmong(
+  probes: readonly TaskProbe[],
+  caps: InFlightCaps | undefined,
+): InFlight {
+  const tasks = probes
+    .filter((task) => task.worktreeExists && task.branchExists)
+    .map((task) => ({ ...task, class: inFlightClassOf(task) }));
+  return {
+    tasks,
+    ...inFlightLoadOf(
+      tasks.map((task) => task.class),
+      caps,
+    ),
+  };
 }
 
 /** A probe in snake_case, for scripts and agents' instructions. */

@@ -1,12 +1,13 @@
 import { err, ok, type Result } from 'neverthrow';
 import type * as z from 'zod/mini';
-import { parseMarkdown, type FrontmatterCode } from '../input/frontmatter.js';
-import type { Problem } from '../input/problem.js';
-import { schemaFrom } from '../input/schema.js';
-import { isBlank } from '../lane/guards.js';
+import { parseMarkdown, type FrontmatterCode } from '../format/frontmatter.js';
+import type { Problem } from '../problem/problem.js';
+import type { Brand } from '../schema/brand.js';
+import { brandedSchema, textForms } from '../schema/branded-schema.js';
+import { isBlank } from '../text/text.js';
 
 /** A task's status, such as `open/ready` or `closed/done`. The set is open: newer tools add to it. */
-export type TaskStatus = string & { readonly __brand: 'TaskStatus' };
+export type TaskStatus = string & Brand<'TaskStatus'>;
 
 /** Reads a status, ignoring case and surrounding space. */
 export function parseTaskStatus(
@@ -18,8 +19,10 @@ export function parseTaskStatus(
 }
 
 /** {@link parseTaskStatus} as a zod schema. */
-export const taskStatusSchema: z.ZodMiniType<TaskStatus> =
-  /* @__PURE__ */ schemaFrom(parseTaskStatus);
+export const taskStatusSchema: z.ZodMiniType<TaskStatus> = /* @__PURE__ */ brandedSchema(
+  parseTaskStatus,
+  textForms,
+);
 
 /** What the probe needs from a task's file. */
 export interface TaskFile {

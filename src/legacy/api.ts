@@ -70,8 +70,7 @@ export function resolvedAgent(frontmatter: {
   readonly agent_profile?: string | null | undefined;
   readonly role?: string | null | undefined;
 }): LegacyAssignment {
-  const { agent, model, agent_profile: agentProfile, role } = frontmatter;
-  return fromAssignment(orThrow(resolveAgent({ agent, model, agentProfile, role })));
+  return fromAssignment(orThrow(resolveAgent(frontmatter)));
 }
 
 /** A role in lower case, or null for an empty one. Typed replacement: `parseRole`. */

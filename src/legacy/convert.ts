@@ -1,11 +1,11 @@
 import type { Result } from 'neverthrow';
 import { parseAgentAssignment, type AgentAssignment } from '../agent/assignment.js';
 import { parseRole, type Role } from '../agent/role.js';
-import type { Problem } from '../input/problem.js';
 import type { TransitionContext } from '../lane/context.js';
 import { parseLane, type Lane } from '../lane/lane.js';
 import { parseWPState, type WPState } from '../lane/state.js';
 import { encodeEvidence, encodeResult } from '../log/encode-row.js';
+import type { Problem } from '../problem/problem.js';
 import {
   cycleFileName,
   parseReviewPointer,
@@ -81,7 +81,8 @@ export function toContext(context: LegacyContext): TransitionContext {
       result?.feedback_path === undefined ? (result ?? undefined) : toReviewResult(result),
     evidence: evidence?.repos ? toEvidence(evidence) : (evidence ?? undefined),
     force: context.force ?? undefined,
-  };
+    // A record can hold what the type rules out, such as a misspelt verdict. The guards refuse that.
+  } as TransitionContext;
 }
 
 /** From a `TransitionContext` to a record. */

@@ -1,4 +1,4 @@
-import { isBlank } from '../lane/guards.js';
+import { isBlank } from '../text/text.js';
 import type { TransitionRow } from './rows.js';
 
 /** Why a work package was canceled. */

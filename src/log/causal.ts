@@ -1,6 +1,6 @@
-import { compareText } from '../input/text.js';
 import { Lane } from '../lane/lane.js';
 import { wpStateFor } from '../lane/state.js';
+import { compareText } from '../text/text.js';
 import { actorOf, isSameAgent } from './actor.js';
 import { isBackfill } from './made-up.js';
 import type { TransitionRow } from './rows.js';

@@ -1,6 +1,6 @@
 import type { Writable } from 'type-fest';
-import type { Instant } from '../input/instant.js';
 import type { Evidence, ReviewResult } from '../lane/context.js';
+import type { Instant } from '../time/instant.js';
 import {
   actorName,
   type ActorDetails,
@@ -24,7 +24,7 @@ function decodeActor(actor: WireTransition['actor']): ActorDetails | null {
     : { role, profile, tool, model, profileSource };
 }
 
-function decodeResult(result: WireTransition['review_result']): ReviewResult | null {
+function decodeResult(result: WireTransition['review_result']): ReviewResult<string> | null {
   if (!result) return null;
   const { reviewer, verdict, reference, feedback_path: feedbackPath } = result;
   return typeof feedbackPath === 'string'
@@ -32,10 +32,10 @@ function decodeResult(result: WireTransition['review_result']): ReviewResult | n
     : { reviewer, verdict, reference };
 }
 
-function decodeEvidence(wire: WireTransition['evidence']): Evidence | null {
+function decodeEvidence(wire: WireTransition['evidence']): Evidence<string> | null {
   if (!wire) return null;
   const { reviewer, verdict, reference } = wire.review;
-  const evidence: Writable<Evidence> = { review: { reviewer, verdict, reference } };
+  const evidence: Writable<Evidence<string>> = { review: { reviewer, verdict, reference } };
   if (wire.repos) {
     evidence.repos = wire.repos.map(({ repo, branch, commit, files_touched: filesTouched }) => ({
       repo,

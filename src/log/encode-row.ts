@@ -9,7 +9,7 @@ export type NewRow = Omit<TransitionRow, 'line'> | Omit<AnnotationRow, 'line'>;
 
 const unlessEmpty = <T>(items: readonly T[] | undefined) => (items?.length ? items : undefined);
 
-export function encodeResult({ reviewer, verdict, reference, feedbackPath }: ReviewResult) {
+export function encodeResult({ reviewer, verdict, reference, feedbackPath }: ReviewResult<string>) {
   return { reviewer, verdict, reference, feedback_path: feedbackPath };
 }
 
@@ -21,7 +21,7 @@ export function encodeEvidence({
   review: { reviewer, verdict, reference },
   repos,
   verification,
-}: Evidence) {
+}: Evidence<string>) {
   return {
     review: { reviewer, verdict, reference },
     repos: unlessEmpty(repos)?.map(({ repo, branch, commit, filesTouched }) => ({

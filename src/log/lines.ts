@@ -1,5 +1,5 @@
-import { uniqueBy } from '../input/collections.js';
-import type { Mapping } from '../input/json.js';
+import { uniqueBy } from '../collection/group.js';
+import type { Mapping } from '../schema/mapping.js';
 import { parseLine } from './parse-row.js';
 import { renderJsonFile } from './render-json.js';
 

@@ -1,8 +1,8 @@
 import { err, ok, type Result } from 'neverthrow';
-import { LOG_LIMIT } from '../input/limits.js';
-import { listSome, type Problem } from '../input/problem.js';
-import { readText } from '../input/text.js';
-import { LOG_CONFLICT, parseLine, type BadLine, type BadLineCode } from './parse-row.js';
+import { readText } from '../format/file-text.js';
+import { LOG_LIMIT, type InputCode } from '../format/limits.js';
+import { listSome, type Problem } from '../problem/problem.js';
+import { LOG_CONFLICT, parseLine, type BadLine, type DamageCode } from './parse-row.js';
 import type {
   AnnotationRow,
   EventLog,
@@ -11,12 +11,18 @@ import type {
   TransitionRow,
 } from './rows.js';
 
-/** A log that cannot be trusted. `code`, `line` and `field` are those of its first bad line. */
-export interface LogError extends Problem<BadLineCode | 'input-not-text'> {
+/** What is left of a log that cannot be trusted. */
+export interface Salvage {
   readonly badLines: readonly BadLine[];
   /** The rows that did read. Lanes computed from them may be wrong. */
   readonly salvaged: EventLog;
 }
+
+/** A log with bad lines. `code`, `line` and `field` are those of the first. */
+export type DamagedLog = Problem<DamageCode, Salvage>;
+
+/** Why a log's text cannot be read. */
+export type LogError = DamagedLog | Problem<InputCode, Salvage>;
 
 export const EMPTY_LOG: EventLog = Object.freeze({
   transitions: [],

@@ -1,7 +1,5 @@
-import type * as z from 'zod/mini';
-import { isConflictMarker } from '../input/conflict.js';
-import { toInstant } from '../input/instant.js';
-import { isMapping, type Mapping } from '../input/json.js';
+import * as z from 'zod/mini';
+import { isConflictMarker } from '../format/conflict.js';
 import {
   exceeds,
   LOG_LINE_LIMIT,
@@ -9,28 +7,27 @@ import {
   opensTooDeep,
   TOO_DEEP,
   tooLarge,
-} from '../input/limits.js';
-import { messageOf, quote, type Problem } from '../input/problem.js';
-import { parseFields } from '../input/schema.js';
+} from '../format/limits.js';
+import { messageOf, quote, type Problem } from '../problem/problem.js';
+import { parseFields } from '../schema/fields.js';
+import { isMapping, valueAt, type Mapping } from '../schema/mapping.js';
+import { instantOf, toInstant } from '../time/instant.js';
 import { decodeAnnotation, decodeTransition } from './decode-row.js';
 import type { AnnotationRow, MilestoneRow, RetrospectiveRow, TransitionRow } from './rows.js';
-import { wireSchemas, withAllKeys } from './wire.js';
+import { annotationSchema, transitionRowSchema, withAllKeys } from './wire.js';
 
-/** Why one line of a log cannot be read. */
-export type BadLineCode =
-  | 'invalid-json'
-  | 'not-an-object'
-  | 'unknown-kind'
-  | 'invalid-row'
-  | 'input-too-large'
-  | 'input-too-deep';
+/** What can be wrong with a line of a log, besides its size. */
+export type DamageCode = 'invalid-json' | 'not-an-object' | 'unknown-kind' | 'invalid-row';
+
+type BadLineCode = DamageCode | 'input-too-large' | 'input-too-deep';
 
 /** A line that cannot be read. */
-export interface BadLine extends Problem<BadLineCode> {
-  readonly line: number;
-}
+export type BadLine = Problem<
+  DamageCode | 'input-too-large' | 'input-too-deep',
+  { readonly line: number }
+>;
 
-/** A tagged union rather than a `Result`, which would cost an object for every line. */
+/** What one line of a log is. */
 export type ParsedLine =
   | TransitionRow
   | AnnotationRow
@@ -79,12 +76,10 @@ function hasLoneSurrogate(value: unknown): boolean {
 }
 
 function decodeRetrospective(row: Mapping, name: string, line: number): RetrospectiveRow {
-  const at = typeof row.at === 'string' ? row.at : '';
   return {
     kind: 'retrospective',
-    eventId: typeof row.event_id === 'string' ? row.event_id : '',
-    at,
-    instant: toInstant(at) ?? '',
+    eventId: typeof row.event_id === 'string' ? row.event_id : null,
+    instant: instantOf(row.at) ?? null,
     line,
     name: name.slice(RETROSPECTIVE_PREFIX.length),
     payload: isMapping(row.payload) ? row.payload : {},
@@ -94,22 +89,18 @@ function decodeRetrospective(row: Mapping, name: string, line: number): Retrospe
 const MILESTONE_TYPE = /^(?:Mission|Specify|Plan|Tasks)[A-Z]/;
 
 function decodeMilestone(row: Mapping, line: number): ParsedLine {
-  const { event_type: type, event_id: eventId, payload } = row;
+  const { event_type: type } = row;
   if (typeof type !== 'string' || !MILESTONE_TYPE.test(type)) return FOREIGN;
-  for (const at of [isMapping(payload) && payload.reopened_at, row.timestamp, row.at]) {
-    const instant = typeof at === 'string' && toInstant(at);
-    if (!instant) continue;
-    const id = typeof eventId === 'string' ? eventId : '';
-    return { kind: 'milestone', eventId: id, at, instant, line, type };
-  }
-  return FOREIGN;
+  const instant =
+    instantOf(valueAt(row.payload, 'reopened_at')) ?? instantOf(row.timestamp) ?? instantOf(row.at);
+  return instant ? { kind: 'milestone', instant, line, type } : FOREIGN;
 }
 
 function classify(row: Mapping, line: number): ParsedLine {
   const { kind, event_name: name } = row;
   if (kind === 'annotation') {
-    const { annotation: schema, isAnnotation } = wireSchemas();
-    const instant = isAnnotation(row) && toInstant(row.at);
+    const schema = annotationSchema();
+    const instant = z.validate(schema, row) && toInstant(row.at);
     return instant ? decodeAnnotation(row, instant, line) : bad(line, explainInvalid(schema, row));
   }
   if (kind !== undefined && kind !== null) {
@@ -125,21 +116,17 @@ function classify(row: Mapping, line: number): ParsedLine {
   if (row.event_type !== undefined) return decodeMilestone(row, line);
   if (RETROSPECTIVE_TYPES.includes(row.type)) return FOREIGN;
   if (row.wp_id === null && row.to_lane !== undefined) return { kind: 'orphan' };
-  const { transition: schema, isTransition } = wireSchemas();
+  const schema = transitionRowSchema();
   const wire = withAllKeys(row);
-  const instant = isTransition(wire) && toInstant(wire.at);
+  const instant = z.validate(schema, wire) && toInstant(wire.at);
   return instant ? decodeTransition(wire, instant, line) : bad(line, explainInvalid(schema, wire));
 }
 
-/** Looking into every row would cost a tenth of the whole read. A short, valid one nests only in free-form data. */
-function isTooDeep(text: string, row: Mapping, parsed: ParsedLine): boolean {
-  if (text.length > 1000 || parsed.kind === 'bad' || parsed.kind === 'retrospective')
-    return nestsTooDeep(row);
-  return (
-    parsed.kind === 'transition' &&
-    parsed.policyMetadata !== null &&
-    nestsTooDeep(parsed.policyMetadata, 2)
-  );
+/** Whether the part of a row that is kept as it stands nests too deep. The rest has a fixed shape. */
+function isTooDeep(row: Mapping, parsed: ParsedLine): boolean {
+  if (parsed.kind === 'transition')
+    return parsed.policyMetadata !== null && nestsTooDeep(parsed.policyMetadata, 2);
+  return parsed.kind !== 'annotation' && nestsTooDeep(row);
 }
 
 export function parseLine(text: string, line: number): ParsedLine {
@@ -156,8 +143,10 @@ export function parseLine(text: string, line: number): ParsedLine {
     return bad(line, { code: 'not-an-object', message: 'A row must be a JSON object.' });
   const parsed = classify(row, line);
   if (parsed.kind === 'foreign' || parsed.kind === 'milestone') return parsed;
-  if (isTooDeep(text, row, parsed)) return bad(line, TOO_DEEP);
-  if (text.includes('\\ud') && hasLoneSurrogate(row)) {
+  if (isTooDeep(row, parsed)) return bad(line, TOO_DEEP);
+  if (text.includes('\\ud')) {
+    if (nestsTooDeep(row)) return bad(line, TOO_DEEP);
+    if (!hasLoneSurrogate(row)) return parsed;
     return bad(line, {
       code: 'invalid-row',
       message: 'The row holds half of a surrogate pair, such as a cut emoji.',

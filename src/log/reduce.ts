@@ -1,5 +1,5 @@
-import { groupBy, uniqueBy } from '../input/collections.js';
-import { compareText } from '../input/text.js';
+import { groupBy, uniqueBy } from '../collection/group.js';
+import { compareText } from '../text/text.js';
 import { CAUSAL } from './causal.js';
 import { renderRow } from './encode-row.js';
 import { StatusFold } from './fold.js';
@@ -70,9 +70,7 @@ function chooseCopy(copies: readonly TransitionRow[], rules: RuleSet): Transitio
 }
 
 function hasRepeats(rows: readonly RowBase[]): boolean {
-  const seen = new Set<string>();
-  for (const { eventId } of rows) seen.add(eventId);
-  return seen.size < rows.length;
+  return new Set(rows.map(eventIdOf)).size < rows.length;
 }
 
 function withoutCopies(rows: readonly TransitionRow[], rules: RuleSet, setAside: SetAside[]) {
@@ -86,13 +84,7 @@ function withoutCopies(rows: readonly TransitionRow[], rules: RuleSet, setAside:
   });
 }
 
-/** Logs are almost always in order already, and checking costs less than `sort` does. */
-function inBaseOrder<Row extends RowBase>(rows: Row[] = []): Row[] {
-  for (let index = 1; index < rows.length; index++) {
-    if (baseOrder(rows[index - 1] as Row, rows[index] as Row) > 0) return rows.sort(baseOrder);
-  }
-  return rows;
-}
+const inBaseOrder = <Row extends RowBase>(rows: Row[] = []) => rows.sort(baseOrder);
 
 /** Folds one work package's transitions. Gives those that count, and adds the others to `setAside`. */
 function applyAll(
@@ -136,10 +128,7 @@ export function replayLog(log: EventLog, rules: RuleSet) {
   const setAside: SetAside[] = [];
   const distinct = withoutCopies(log.transitions, rules, setAside);
   const transitionsByWP = groupBy(distinct, wpIdOf);
-  const annotationsByWP = groupBy(
-    hasRepeats(log.annotations) ? uniqueBy(log.annotations, eventIdOf) : log.annotations,
-    wpIdOf,
-  );
+  const annotationsByWP = groupBy(uniqueBy(log.annotations, eventIdOf), wpIdOf);
 
   const replay = (id: WPId): Replay => {
     const transitions = inBaseOrder(transitionsByWP.get(id));

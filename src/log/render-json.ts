@@ -1,4 +1,4 @@
-import { compareText } from '../input/text.js';
+import { compareText } from '../text/text.js';
 
 // JSON in Spec Kitty's bytes. `JSON.stringify` cannot give them: it puts integer-like keys first,
 // and has no one-line form with spaces.

@@ -1,8 +1,8 @@
 import * as z from 'zod/mini';
-import { uniqueBy } from '../input/collections.js';
-import { once } from '../input/once.js';
+import { uniqueBy } from '../collection/group.js';
+import { once } from '../schema/once.js';
+import { compareText } from '../text/text.js';
 import type { RetrospectiveRow } from './rows.js';
-import { baseOrder } from './rule-set.js';
 
 const modeSchema = /* @__PURE__ */ once(() =>
   z.strictObject({
@@ -19,7 +19,11 @@ const ENDINGS = ['completed', 'skipped', 'failed'];
 /** The `retrospective` key of `status.json`, which exists only when the log has such rows. */
 export function summariseRetrospective(all: readonly RetrospectiveRow[]): object | undefined {
   if (all.length === 0) return undefined;
-  const rows = uniqueBy(all, (row) => row.eventId || row).sort(baseOrder);
+  const rows = uniqueBy(all, (row) => row.eventId || row).sort(
+    (a, b) =>
+      compareText(a.instant ?? '', b.instant ?? '') ||
+      compareText(a.eventId ?? '', b.eventId ?? ''),
+  );
   const ending = rows.findLast(({ name }) => ENDINGS.includes(name));
   const mode = rows.findLast(({ name }) => name === 'requested')?.payload.mode;
   const count = (step: string) => rows.filter(({ name }) => name === `proposal.${step}`).length;

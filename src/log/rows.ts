@@ -1,7 +1,7 @@
-import type { Instant } from '../input/instant.js';
-import type { Problem } from '../input/problem.js';
 import type { Evidence, ReviewResult } from '../lane/context.js';
 import type { Lane } from '../lane/lane.js';
+import type { Problem } from '../problem/problem.js';
+import type { Instant } from '../time/instant.js';
 import type { WPId } from './wp-id.js';
 
 /** An actor given by its parts. Its name is its `tool`, else its `role`. */
@@ -86,8 +86,8 @@ export interface TransitionRow extends WPRowBase {
   readonly reasonSource: string | null;
   readonly summary: string | null;
   readonly reviewRef: string | null;
-  readonly reviewResult: ReviewResult | null;
-  readonly evidence: Evidence | null;
+  readonly reviewResult: ReviewResult<string> | null;
+  readonly evidence: Evidence<string> | null;
   /** Free-form, with its keys as the log spells them. */
   readonly policyMetadata: Readonly<Record<string, unknown>> | null;
 }
@@ -99,16 +99,21 @@ export interface AnnotationRow extends WPRowBase {
 }
 
 /** A step of the mission's retrospective. */
-export interface RetrospectiveRow extends RowBase {
+export interface RetrospectiveRow {
   readonly kind: 'retrospective';
+  readonly eventId: string | null;
+  readonly instant: Instant | null;
+  readonly line: number;
   /** The event's name without `retrospective.`, such as `completed`. */
   readonly name: string;
   readonly payload: Readonly<Record<string, unknown>>;
 }
 
 /** A point in the mission's own life, such as the end of its planning. It moves no work package. */
-export interface MilestoneRow extends RowBase {
+export interface MilestoneRow {
   readonly kind: 'milestone';
+  readonly instant: Instant;
+  readonly line: number;
   /** Its `event_type`, such as `PlanCompleted` or `MissionReopened`. */
   readonly type: string;
 }
@@ -125,4 +130,8 @@ export interface EventLog {
 
 export function actorName(actor: string | Pick<ActorDetails, 'tool' | 'role'>): string {
   return typeof actor === 'string' ? actor : actor.tool || actor.role || '';
+}
+
+export function isSubtaskFinished(status: SubtaskStatus | null | undefined): boolean {
+  return status === 'done' || status === 'skipped';
 }

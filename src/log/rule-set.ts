@@ -1,5 +1,5 @@
-import { compareText } from '../input/text.js';
-import { Lane } from '../lane/lane.js';
+import { Lane, type Move } from '../lane/lane.js';
+import { compareText } from '../text/text.js';
 import type { RowBase, TransitionRow } from './rows.js';
 
 /** Why a transition did not decide its work package's lane. */
@@ -68,7 +68,7 @@ export function isRollback({ from, to, reviewRef }: TransitionRow): boolean {
   return leavesReview && (to === Lane.Planned || to === Lane.Claimed || to === Lane.InProgress);
 }
 
-export function isClaim({ from, to }: Pick<TransitionRow, 'from' | 'to'>): boolean {
+export function isClaim({ from, to }: Move): boolean {
   return from === Lane.Planned && to === Lane.Claimed;
 }
 

@@ -1,13 +1,13 @@
 import { err, ok, type Result } from 'neverthrow';
 import * as z from 'zod/mini';
-import { groupBy, uniqueBy } from '../input/collections.js';
-import { isMapping, type Mapping } from '../input/json.js';
-import { once } from '../input/once.js';
-import type { Problem } from '../input/problem.js';
-import { integer, parseFields } from '../input/schema.js';
-import { isSafeSegment } from '../input/text.js';
-import { isBlank } from '../lane/guards.js';
+import { groupBy, uniqueBy } from '../collection/group.js';
 import { DISPLAY_LANES, Lane } from '../lane/lane.js';
+import type { Problem } from '../problem/problem.js';
+import { integer, parseFields } from '../schema/fields.js';
+import { isMapping, type Mapping } from '../schema/mapping.js';
+import { once } from '../schema/once.js';
+import { isSafeSegment } from '../text/segment.js';
+import { isBlank } from '../text/text.js';
 import { reasonSourceOf } from './cancellation.js';
 import { CAUSAL } from './causal.js';
 import { encodeOverride, encodeResult } from './encode-row.js';
@@ -29,7 +29,7 @@ export interface StatusJsonOptions {
 /** What `status.json` takes from `meta.json`. */
 export interface MissionLabel {
   readonly number: number | null;
-  readonly type: string;
+  readonly type: string | null;
 }
 
 const numberSchema = /* @__PURE__ */ once(() => z.object({ mission_number: z.nullish(integer()) }));
@@ -44,8 +44,8 @@ export function parseMissionNumber<Code extends string>(
   );
 }
 
-export function missionTypeOf({ mission_type: type }: Mapping): string {
-  return typeof type === 'string' ? type.trim() : '';
+export function missionTypeOf({ mission_type: type }: Mapping): string | null {
+  return (typeof type === 'string' && type.trim()) || null;
 }
 
 function encodeStatus(status: WPStatus) {
@@ -102,7 +102,7 @@ export function renderStatus(log: EventLog, mission: MissionLabel, version: 1 | 
     mission_number: String(
       mission.number ?? /^\d+(?=-)/.exec(slug)?.[0].replace(/^0+(?=\d)/, '') ?? '',
     ),
-    mission_type: mission.type,
+    mission_type: mission.type ?? '',
     event_count: eventCount,
     last_event_id: last?.eventId ?? null,
     materialized_at: last?.at ?? '',

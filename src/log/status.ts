@@ -19,7 +19,7 @@ export interface WPStatus extends AgentBinding<string | null> {
   readonly shellPid?: number | string | null;
   readonly shellPidCreatedAt?: string | number | null;
   /** The latest verdict. Null when it left review without one. */
-  readonly reviewResult?: ReviewResult | null;
+  readonly reviewResult?: ReviewResult<string> | null;
   /** An arbiter's override of a rejection. */
   readonly review?: ReviewOverride | null;
   readonly subtasks?: Readonly<Record<string, SubtaskStatus>>;

@@ -1,13 +1,11 @@
 import * as z from 'zod/mini';
-import { isMapping, type Mapping } from '../input/json.js';
-import { once } from '../input/once.js';
-import { nonEmptyText } from '../input/schema.js';
-import { sparseCheck, validatorFor } from '../input/validator.js';
 import { Lane, LANES } from '../lane/lane.js';
+import { nonEmptyText } from '../schema/fields.js';
+import { isMapping, type Mapping } from '../schema/mapping.js';
+import { once } from '../schema/once.js';
 import type { AnnotationDelta } from './rows.js';
 
-// The rows as the log spells them. These schemas only check and never transform, so the reader can
-// use a validator, which copies nothing.
+// The rows as the log spells them. These schemas only check, and `decode-row` converts.
 
 /** The log's key for each field of a delta. */
 export const DELTA_KEYS = {
@@ -41,10 +39,7 @@ function unlessEmpty(value: unknown, key: string): unknown {
     : (value ?? null);
 }
 
-/**
- * A transition with every key present. Real rows come in dozens of shapes, and checking and
- * decoding one shape takes half the time.
- */
+/** A transition with null for each key that it leaves out, and its slug under today's key. */
 export function withAllKeys(row: Mapping): Record<keyof WireTransition, unknown> {
   return {
     event_id: row.event_id,
@@ -170,19 +165,13 @@ function buildSchemas() {
     review: z.nullish(z.object({ at: text, actor: text, wp_id: text, reason: text })),
   });
 
-  const annotation = z.extend(envelope, { delta });
-  const [isEnvelope, isDelta] = [validatorFor(envelope), sparseCheck(delta)];
-  return {
-    transition,
-    annotation,
-    isTransition: validatorFor(transition),
-    // A delta sets so few of its keys that even the compiled check of them all is slower.
-    isAnnotation: (row: Mapping): row is z.output<typeof annotation> =>
-      isDelta(row.delta) && isEnvelope(row),
-  };
+  return { transition, annotation: z.extend(envelope, { delta }) };
 }
 
-export const wireSchemas = /* @__PURE__ */ once(buildSchemas);
+const schemas = /* @__PURE__ */ once(buildSchemas);
+
+export const transitionRowSchema = /* @__PURE__ */ once(() => z.compile(schemas().transition));
+export const annotationSchema = /* @__PURE__ */ once(() => z.compile(schemas().annotation));
 
 export type WireTransition = z.output<ReturnType<typeof buildSchemas>['transition']>;
 export type WireAnnotation = z.output<ReturnType<typeof buildSchemas>['annotation']>;

@@ -1,10 +1,11 @@
 import { err, ok, type Result } from 'neverthrow';
 import type * as z from 'zod/mini';
-import type { Problem } from '../input/problem.js';
-import { schemaFrom } from '../input/schema.js';
+import type { Problem } from '../problem/problem.js';
+import type { Brand } from '../schema/brand.js';
+import { brandedSchema, textForms } from '../schema/branded-schema.js';
 
 /** The id of a work package: usually like `WP01`, but migrated projects use ULIDs. */
-export type WPId = string & { readonly __brand: 'WPId' };
+export type WPId = string & Brand<'WPId'>;
 
 /** Accepts any non-empty string, unchanged. */
 export function parseWPId(input: unknown): Result<WPId, Problem<'invalid-wp-id'>> {
@@ -17,7 +18,7 @@ export function parseWPId(input: unknown): Result<WPId, Problem<'invalid-wp-id'>
 }
 
 /** {@link parseWPId} as a zod schema. */
-export const wpIdSchema: z.ZodMiniType<WPId> = /* @__PURE__ */ schemaFrom(parseWPId);
+export const wpIdSchema: z.ZodMiniType<WPId> = /* @__PURE__ */ brandedSchema(parseWPId, textForms);
 
 /** Whether the id has the form that Spec Kitty gives a new work package. */
 export function isNumberedId(id: string): boolean {

@@ -1,4 +1,4 @@
-import { groupBy } from '../input/collections.js';
+import { groupBy } from '../collection/group.js';
 import { isDisplayLane, Lane, mapLanes, type DisplayLane } from '../lane/lane.js';
 import type { ProgressBucket } from '../lane/state.js';
 import type { Mission } from './mission.js';

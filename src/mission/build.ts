@@ -1,16 +1,17 @@
 import { ok, type Result } from 'neverthrow';
-import type { InputCode } from '../input/limits.js';
-import { inFile, type Problem } from '../input/problem.js';
-import { compareText, unwrapText, type FileText } from '../input/text.js';
+import { unwrapText, type FileText } from '../format/file-text.js';
+import type { InputCode } from '../format/limits.js';
 import { CAUSAL } from '../log/causal.js';
-import { EMPTY_LOG, parseEventLog, type LogError } from '../log/parse-log.js';
+import { EMPTY_LOG, parseEventLog, type DamagedLog } from '../log/parse-log.js';
 import { replayLog } from '../log/reduce.js';
 import type { EventLog, MilestoneRow } from '../log/rows.js';
+import { inFile, type Problem } from '../problem/problem.js';
+import { compareText } from '../text/text.js';
 import { parseMissionMeta, type MissionMeta } from './identity.js';
 import { isArchivePath, LANES_FILE, LOG_FILE, META_FILE } from './layout.js';
 import { lifecycleOf } from './lifecycle.js';
 import { logDiagnostics } from './log-diagnostics.js';
-import type { Mission, MissionDiagnosticCode, MissionSource } from './mission.js';
+import type { Mission, MissionDiagnostic, MissionSource } from './mission.js';
 import { readRoster, type Report, type RosterEntry } from './roster.js';
 import { joinWorkPackage } from './work-package.js';
 import { parseWorkspacePlan } from './workspace.js';
@@ -27,7 +28,7 @@ export interface MissionFiles {
 }
 
 /** Why a mission has no board: its log is damaged, or `meta.json` cannot say which log is live. */
-export type MissionError = LogError | Problem<'meta-unreadable' | InputCode>;
+export type MissionError = DamagedLog | Problem<'meta-unreadable' | InputCode>;
 
 export interface MissionParts {
   readonly directory: string;
@@ -38,7 +39,7 @@ export interface MissionParts {
   /** Milestones in the log beside `meta.json`, when that is not the live one. A reopening is recorded there. */
   readonly otherMilestones?: readonly MilestoneRow[];
   readonly files: Readonly<Record<string, FileText>>;
-  readonly diagnostics?: readonly Problem<MissionDiagnosticCode>[];
+  readonly diagnostics?: readonly MissionDiagnostic[];
 }
 
 function layoutOf(hasLog: boolean, roster: readonly RosterEntry[]): Mission['layout'] {

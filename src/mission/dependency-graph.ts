@@ -1,15 +1,14 @@
-import { findCycles } from '../input/cycles.js';
-import { groupBy } from '../input/collections.js';
-import { listSome, quote, type Problem } from '../input/problem.js';
-import { compareText } from '../input/text.js';
+import { findCycles } from '../collection/cycles.js';
+import { groupBy } from '../collection/group.js';
 import type { WPId } from '../log/wp-id.js';
+import { listSome, quote, type Problem } from '../problem/problem.js';
+import { compareText } from '../text/text.js';
 
 /** Something that keeps a work package from ever being ready. */
-export interface DependencyProblem extends Problem<
-  'self-dependency' | 'unknown-dependency' | 'dependency-cycle'
-> {
-  readonly wpId: WPId;
-}
+export type DependencyProblem =
+  | Problem<'self-dependency', { readonly wpId: WPId }>
+  | Problem<'unknown-dependency', { readonly wpId: WPId; readonly dependency: WPId }>
+  | Problem<'dependency-cycle', { readonly wpId: WPId; readonly cycle: readonly WPId[] }>;
 
 /** The shape of a mission's dependencies, whatever the lanes. */
 export interface DependencyGraph {
@@ -72,6 +71,7 @@ function findProblems(graph: Graph, cycles: readonly WPId[][]): DependencyProble
         {
           code: 'unknown-dependency',
           wpId,
+          dependency: other,
           message: `${wpId} depends on ${quote(other)}, which the mission does not have.`,
         },
       ];
@@ -79,7 +79,12 @@ function findProblems(graph: Graph, cycles: readonly WPId[][]): DependencyProble
   );
   const circular = cycles.flatMap((cycle) => {
     const message = `These wait on each other: ${listSome(cycle)}. Remove a dependency between them.`;
-    return cycle.map((wpId): DependencyProblem => ({ code: 'dependency-cycle', wpId, message }));
+    return cycle.map((wpId): DependencyProblem => ({
+      code: 'dependency-cycle',
+      wpId,
+      cycle,
+      message,
+    }));
   });
   return [...direct, ...circular];
 }

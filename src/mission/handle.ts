@@ -1,12 +1,13 @@
 import { err, ok, type Result } from 'neverthrow';
-import { listSome, quote, type Problem } from '../input/problem.js';
-import { isSafeSegment } from '../input/text.js';
+import { listSome, quote, type Problem } from '../problem/problem.js';
+import { isSafeSegment } from '../text/segment.js';
 import { mid8Of, withoutMid8, withoutNumber, type MissionIdentity } from './identity.js';
 
 /** A handle names no mission, or several. */
-export interface HandleError<M> extends Problem<'mission-not-found' | 'mission-ambiguous'> {
-  readonly candidates: readonly M[];
-}
+export type HandleError<M> = Problem<
+  'mission-not-found' | 'mission-ambiguous',
+  { readonly candidates: readonly M[] }
+>;
 
 /** The first rule that some mission matches decides. */
 const HANDLE_RULES: readonly ((handle: string, mission: MissionIdentity) => boolean)[] = [

@@ -1,9 +1,10 @@
 import type { Result } from 'neverthrow';
-import { parseJsonObject, type Mapping } from '../input/json.js';
-import type { InputCode } from '../input/limits.js';
-import type { Problem } from '../input/problem.js';
-import { isSafeSegment } from '../input/text.js';
+import { parseJsonObject } from '../format/json.js';
+import type { InputCode } from '../format/limits.js';
 import { missionTypeOf, parseMissionNumber } from '../log/status-json.js';
+import type { Problem } from '../problem/problem.js';
+import type { Mapping } from '../schema/mapping.js';
+import { isSafeSegment } from '../text/segment.js';
 
 /** What names a mission, from its folder and its `meta.json`. */
 export interface MissionIdentity {
@@ -15,7 +16,8 @@ export interface MissionIdentity {
   readonly id: string | null;
   /** For display. Missions may share one. */
   readonly number: number | null;
-  readonly type: string;
+  /** Such as `software-dev`. */
+  readonly type: string | null;
   readonly friendlyName: string | null;
   readonly targetBranch: string | null;
   /** Set when the mission keeps its live log on a branch of its own. */

@@ -1,10 +1,10 @@
-import { instantOf, latestOf, type Instant } from '../input/instant.js';
-import type { Mapping } from '../input/json.js';
 import { isDisplayLane, Lane } from '../lane/lane.js';
 import { wpStateFor } from '../lane/state.js';
 import { isMadeUp } from '../log/made-up.js';
 import type { Replay } from '../log/reduce.js';
 import type { EventLog, TransitionRow } from '../log/rows.js';
+import type { Mapping } from '../schema/mapping.js';
+import { instantOf, latestOf, type Instant } from '../time/instant.js';
 
 /** How far a mission has come. The last three are marks in its `meta.json`, and end its work. */
 export type Lifecycle =

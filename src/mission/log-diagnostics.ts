@@ -1,10 +1,10 @@
-import { quote, type Problem } from '../input/problem.js';
 import { Lane } from '../lane/lane.js';
 import { wpStateFor } from '../lane/state.js';
 import { isMadeUp } from '../log/made-up.js';
 import type { Replay, SetAside } from '../log/reduce.js';
 import { isRollback, type SetAsideReason } from '../log/rule-set.js';
 import type { WPId } from '../log/wp-id.js';
+import { quote, type Problem } from '../problem/problem.js';
 
 /** Something in a log that someone should look at. */
 export type LogDiagnostic = Problem<'row-set-aside' | 'merged-over-rejection'> & {

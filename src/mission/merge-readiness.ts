@@ -1,6 +1,7 @@
-import { listSome, type Problem } from '../input/problem.js';
+import { isNonEmpty } from '../collection/group.js';
 import { Lane } from '../lane/lane.js';
 import type { WPId } from '../log/wp-id.js';
+import { listSome, type Problem } from '../problem/problem.js';
 import { LANES_FILE } from './layout.js';
 import { isStarted } from './lifecycle.js';
 import type { Mission } from './mission.js';
@@ -8,46 +9,59 @@ import { hasUnknownDependencies, unmetIn, withoutCanceled, type Unmet } from './
 import { hasCompleteOverride, hasStaleVerdict } from './review-health.js';
 import type { WorkPackage } from './work-package.js';
 
-/** What stops a merge. */
-export type MergeBlockerCode =
-  | 'not-merge-ready'
-  | 'dependencies-not-satisfied'
-  | 'rejection-conflict'
-  | 'wp-file-unreadable'
-  | 'canceled-work-in-workspace'
-  | 'nothing-to-merge';
+/** A work package waits on others. */
+export type UnmetDependencies = Problem<
+  'dependencies-not-satisfied',
+  { readonly wpId: WPId; readonly unmet: readonly WPId[] }
+>;
+
+/** What stops one work package from being merged. */
+export type WPMergeBlocker =
+  | UnmetDependencies
+  | Problem<'not-merge-ready', { readonly wpId: WPId; readonly lane: Lane }>
+  | Problem<
+      'rejection-conflict' | 'wp-file-unreadable' | 'canceled-work-in-workspace',
+      { readonly wpId: WPId }
+    >;
 
 /** One thing that stops a merge. */
-export interface MergeBlocker extends Problem<MergeBlockerCode> {
-  /** Null when the mission has nothing to merge. */
-  readonly wpId: WPId | null;
-}
+export type MergeBlocker = WPMergeBlocker | Problem<'nothing-to-merge', { readonly wpId: null }>;
 
-/** Whether a mission may be merged. */
-export interface MergeReadiness {
-  readonly isReady: boolean;
-  readonly blockers: readonly MergeBlocker[];
-}
+/** Whether a mission may be merged, and if not, everything that stops it. */
+export type MergeReadiness =
+  | { readonly isReady: true; readonly blockers: readonly never[] }
+  | { readonly isReady: false; readonly blockers: readonly [MergeBlocker, ...MergeBlocker[]] };
 
-export function mergeBlockersOf(wp: WorkPackage, unmet: Unmet): MergeBlocker[] {
-  const blockers: MergeBlocker[] = [];
-  const block = (code: MergeBlockerCode, text: string) =>
-    blockers.push({ code, wpId: wp.id, message: `${wp.id} ${text}.` });
-  const waitsOn = unmet(wp);
+export function mergeBlockersOf(wp: WorkPackage, unmetOf: Unmet): WPMergeBlocker[] {
+  const { id: wpId, lane } = wp;
+  const blockers: WPMergeBlocker[] = [];
+  const unmet = unmetOf(wp);
   if (!wp.state.isMergeReady)
-    block('not-merge-ready', `is ${wp.lane}. It must be approved or done`);
-  if (waitsOn.length > 0)
-    block(
-      'dependencies-not-satisfied',
-      `depends on ${listSome(waitsOn)}, which must be approved or done`,
-    );
+    blockers.push({
+      code: 'not-merge-ready',
+      wpId,
+      lane,
+      message: `${wpId} is ${lane}. It must be approved or done.`,
+    });
+  if (unmet.length > 0)
+    blockers.push({
+      code: 'dependencies-not-satisfied',
+      wpId,
+      unmet,
+      message: `${wpId} depends on ${listSome(unmet)}, which must be approved or done.`,
+    });
   if (hasStaleVerdict(wp) && !hasCompleteOverride(wp))
-    block(
-      'rejection-conflict',
-      'was rejected in its latest review. Review it again, or record an override',
-    );
+    blockers.push({
+      code: 'rejection-conflict',
+      wpId,
+      message: `${wpId} was rejected in its latest review. Review it again, or record an override.`,
+    });
   if (hasUnknownDependencies(wp))
-    block('wp-file-unreadable', 'has a file whose dependencies cannot be read');
+    blockers.push({
+      code: 'wp-file-unreadable',
+      wpId,
+      message: `${wpId} has a file whose dependencies cannot be read. Repair it.`,
+    });
   return blockers;
 }
 
@@ -57,7 +71,7 @@ export function canceledWorkBlockers({
   workspacePlan,
   diagnostics,
   log,
-}: Mission): MergeBlocker[] {
+}: Mission): WPMergeBlocker[] {
   const canceled = workPackages.filter(({ lane }) => lane === Lane.Canceled);
   if (canceled.length === 0) return [];
   const isPlanUnknown = diagnostics.some(({ file }) => file?.endsWith(LANES_FILE));
@@ -90,5 +104,5 @@ export function mergeReadinessOf(mission: Mission): MergeReadiness {
           },
         ]
       : merged.flatMap((wp) => mergeBlockersOf(wp, unmet)).concat(canceledWorkBlockers(mission));
-  return { isReady: blockers.length === 0, blockers };
+  return isNonEmpty(blockers) ? { isReady: false, blockers } : { isReady: true, blockers: [] };
 }

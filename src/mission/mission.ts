@@ -1,35 +1,39 @@
 import type { AgentCode } from '../agent/assignment.js';
-import { listSome, quote, type FileCode, type Problem } from '../input/problem.js';
 import type { EventLog } from '../log/rows.js';
+import { listSome, quote, type FileCode, type Problem } from '../problem/problem.js';
 import { parseWPPath } from '../work-package/file-name.js';
-import type { WPFileCode, WPWarningCode } from '../work-package/metadata.js';
+import type { WPDiagnosticCode, WPFileCode } from '../work-package/metadata.js';
 import type { MissionIdentity } from './identity.js';
 import type { Lifecycle } from './lifecycle.js';
+import type { LogDiagnostic } from './log-diagnostics.js';
 import type { WorkPackage } from './work-package.js';
 import type { WorkspacePlan } from './workspace.js';
 
 /** Something wrong in a mission that still has a board. */
-export type MissionDiagnosticCode =
+export type MissionDiagnostic =
+  Problem<FileDiagnosticCode | 'row-without-wp'> | LogDiagnostic | HomeDiagnostic;
+
+/** Something wrong in one of a mission's files, other than its log. */
+export type FileDiagnosticCode =
   | WPFileCode
   | AgentCode
   | FileCode
-  | WPWarningCode
+  | WPDiagnosticCode
   | 'wp-id-mismatch'
   | 'wp-file-ambiguous'
   | 'meta-number-invalid'
-  | 'lanes-invalid'
-  | 'row-set-aside'
-  | 'row-without-wp'
-  | 'merged-over-rejection'
-  | HomeWarningCode;
+  | 'lanes-invalid';
 
-/** Why the log that was read may not be the one that other tools use. */
-export type HomeWarningCode =
-  | 'coordination-branch-deleted'
-  | 'coordination-worktree-missing'
-  | 'main-checkout-ahead'
-  | 'main-checkout-unknown'
-  | 'logs-diverged';
+/** Why the log that was read may not be the one that other tools use. `remedy` is a shell command that mends it. */
+export type HomeDiagnostic =
+  | Problem<
+      | 'coordination-branch-deleted'
+      | 'coordination-worktree-missing'
+      | 'main-checkout-ahead'
+      | 'main-checkout-unknown',
+      { readonly remedy: string | null }
+    >
+  | Problem<'logs-diverged'>;
 
 /** Where a mission's log was read from. */
 export type MissionSource =
@@ -67,16 +71,21 @@ export interface Mission extends MissionIdentity {
   readonly workspacePlan: WorkspacePlan | null;
   /** Empty when the mission has no log. */
   readonly log: EventLog;
-  readonly diagnostics: readonly Problem<MissionDiagnosticCode>[];
+  readonly diagnostics: readonly MissionDiagnostic[];
 }
 
+/** The mission has no such work package. */
+export type WPNotFound = Problem<'wp-not-found', { readonly wpId: string }>;
+
+/** The work package with this id, if the mission has one. */
 export function workPackageOf(mission: Mission, wpId: string): WorkPackage | undefined {
   return mission.workPackages.find(({ id }) => id === wpId);
 }
 
-export function wpNotFound(mission: Mission, wpId: string): Problem<'wp-not-found'> {
+export function wpNotFound(mission: Mission, wpId: string): WPNotFound {
   return {
     code: 'wp-not-found',
+    wpId,
     message: `${mission.slug} has no work package ${quote(wpId)}. It has: ${listSome(mission.workPackages.map(({ id }) => id)) || 'none'}.`,
   };
 }

@@ -1,8 +1,8 @@
-import { listSome } from '../input/problem.js';
 import { isDisplayLane, Lane } from '../lane/lane.js';
 import { allowedTargets } from '../lane/table.js';
 import type { WPId } from '../log/wp-id.js';
-import { mergeReadinessOf, type MergeBlockerCode } from './merge-readiness.js';
+import { listSome } from '../problem/problem.js';
+import { mergeReadinessOf, type MergeBlocker } from './merge-readiness.js';
 import type { Mission } from './mission.js';
 import {
   awaitsClaim,
@@ -21,7 +21,7 @@ export type BlockedReason =
   | 'dependencies-not-satisfied'
   | 'all-canceled'
   | 'mission-closed'
-  | MergeBlockerCode;
+  | MergeBlocker['code'];
 
 /** What a mission needs next, the work package that it concerns, and why. */
 export type NextStep = { readonly message: string } & (

@@ -1,6 +1,6 @@
-import { compareText } from '../input/text.js';
 import { Lane } from '../lane/lane.js';
 import { laneWeight, wpStateFor } from '../lane/state.js';
+import { compareText } from '../text/text.js';
 
 /** Three measures of how far work has come. Percentages run from 0 to 100 and are not rounded. */
 export interface Progress {

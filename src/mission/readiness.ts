@@ -36,7 +36,7 @@ export function awaitsClaim({ lane }: WorkPackage): boolean {
 /** Whether it has a file whose dependencies nobody can tell. */
 export function hasUnknownDependencies({ file, metadata }: WorkPackage): boolean {
   return metadata
-    ? metadata.warnings.some(({ code }) => code === 'dependencies-unclear')
+    ? metadata.diagnostics.some(({ code }) => code === 'dependencies-unclear')
     : file !== null;
 }
 

@@ -38,6 +38,7 @@ export function recoveryFor(lane: Lane, facts: RecoveryFacts): Recovery {
     .with({ worktreeExists: false }, () => 'recreate-worktree')
     .with({ contextExists: false }, () => 'recreate-context')
     .with({ hasCommits: true, canMove: true }, () => 'emit-transitions')
-    .otherwise(() => 'none');
+    .with({ hasCommits: false }, { canMove: false }, () => 'none')
+    .exhaustive();
   return { action, moves };
 }

@@ -1,10 +1,10 @@
-import { instantOf, invalidTime } from '../input/instant.js';
-import type { Problem } from '../input/problem.js';
 import { Lane } from '../lane/lane.js';
 import { wpStateFor } from '../lane/state.js';
 import { appliedTransitions } from '../log/history.js';
 import { isRollback } from '../log/rule-set.js';
 import type { WPId } from '../log/wp-id.js';
+import type { Problem } from '../problem/problem.js';
+import { instantOf, invalidTime, type Time } from '../time/instant.js';
 import type { Mission } from './mission.js';
 import type { WorkPackage } from './work-package.js';
 
@@ -17,7 +17,7 @@ export type ReviewAlert =
 
 /** When reviews are judged, and how long one may take. */
 export interface ReviewAlertOptions {
-  readonly now: Date | string;
+  readonly now: Time;
   /** 30 by default, as in Spec Kitty. */
   readonly stallMinutes?: number | undefined;
 }

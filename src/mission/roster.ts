@@ -1,13 +1,14 @@
 import { err, ok, type Result } from 'neverthrow';
 import { resolveAgent, UNKNOWN_TOOL, type AgentAssignment } from '../agent/assignment.js';
-import { groupBy } from '../input/collections.js';
-import { listSome, type Problem } from '../input/problem.js';
-import { compareText, unwrapText, type FileText } from '../input/text.js';
+import { groupBy } from '../collection/group.js';
+import { unwrapText, type FileText } from '../format/file-text.js';
 import type { Lane } from '../lane/lane.js';
 import { isNumberedId, type WPId } from '../log/wp-id.js';
+import { listSome, type Problem } from '../problem/problem.js';
+import { compareText } from '../text/text.js';
 import { parseWPPath, type WPPath } from '../work-package/file-name.js';
 import { readWPFile, type WPFile, type WPMetadata } from '../work-package/metadata.js';
-import type { MissionDiagnosticCode } from './mission.js';
+import type { FileDiagnosticCode } from './mission.js';
 
 /** One work package's file. */
 export interface RosterEntry {
@@ -18,10 +19,10 @@ export interface RosterEntry {
   readonly agent: AgentAssignment | null;
 }
 
-export type Report = (file: string, problem: Problem<MissionDiagnosticCode>) => void;
+export type Report = (file: string, problem: Problem<FileDiagnosticCode>) => void;
 
 /** A copied file that kept its old id would otherwise take over another work package's lane. */
-function checkId(wp: WPFile, path: WPPath): Result<WPFile, Problem<MissionDiagnosticCode>> {
+function checkId(wp: WPFile, path: WPPath): Result<WPFile, Problem<FileDiagnosticCode>> {
   const { id } = wp.metadata;
   if (id === path.id || !isNumberedId(id.toUpperCase()) || !isNumberedId(path.id)) return ok(wp);
   const mismatch = {
@@ -44,7 +45,7 @@ function readEntry(
     .andThen(readWPFile)
     .andThen((wp) => checkId(wp, path));
   const problems = checked.match(
-    (wp) => [...wp.objections, ...wp.metadata.warnings],
+    (wp) => [...wp.objections, ...wp.metadata.diagnostics],
     (problem) => [problem],
   );
   for (const problem of problems) report(file, problem);

@@ -12,7 +12,18 @@ import type { WPMetadata } from '../work-package/metadata.js';
 import type { RosterEntry } from './roster.js';
 
 /** A work package: its file and what the log says of it, joined. */
-export interface WorkPackage {
+export type WorkPackage = WorkPackageFields & WorkPackageFile;
+
+/** A work package's file, from the mission's folder, and what it says. */
+export type WorkPackageFile =
+  | { readonly fileState: 'read'; readonly file: string; readonly metadata: WPMetadata }
+  /** The mission's diagnostics say why. */
+  | { readonly fileState: 'refused'; readonly file: string; readonly metadata: null }
+  /** Only the log knows the work package. */
+  | { readonly fileState: 'absent'; readonly file: null; readonly metadata: null };
+
+/** What every work package has, whatever the state of its file. */
+export interface WorkPackageFields {
   readonly id: WPId;
   /** From its file, else from its file's name, else its id. */
   readonly title: string;
@@ -29,10 +40,6 @@ export interface WorkPackage {
   readonly verdict: Verdict | null;
   /** Null unless the log says that it is canceled. */
   readonly cancellation: Cancellation | null;
-  /** Relative to the mission's folder. Null when only the log knows the work package. */
-  readonly file: string | null;
-  /** Null without a file, or when the file is refused; the mission's diagnostics say why. */
-  readonly metadata: WPMetadata | null;
   /** Null when the log has no row for it. */
   readonly status: WPStatus | null;
 }
@@ -52,6 +59,14 @@ function laneOf(
 function titleOf(id: WPId, entry: RosterEntry | undefined): string {
   const title = entry?.metadata?.title;
   return title !== undefined && title !== id ? title : (titleInName(entry?.file ?? '') ?? id);
+}
+
+function fileOf(entry: RosterEntry | undefined): WorkPackageFile {
+  if (!entry) return { fileState: 'absent', file: null, metadata: null };
+  const { file, metadata } = entry;
+  return metadata
+    ? { fileState: 'read', file, metadata }
+    : { fileState: 'refused', file, metadata };
 }
 
 export function joinWorkPackage(
@@ -75,8 +90,7 @@ export function joinWorkPackage(
     runtimeAgent: status?.agent ?? null,
     verdict: review ? parseVerdict(review.verdict).unwrapOr(null) : null,
     cancellation: last?.to === Lane.Canceled ? cancellationOf(last) : null,
-    file: entry?.file ?? null,
-    metadata: entry?.metadata ?? null,
     status,
+    ...fileOf(entry),
   };
 }

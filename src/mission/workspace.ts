@@ -1,12 +1,13 @@
 import { err, ok, type Result } from 'neverthrow';
 import * as z from 'zod/mini';
-import { parseJsonObject } from '../input/json.js';
-import type { InputCode } from '../input/limits.js';
-import { once } from '../input/once.js';
-import { quote, type Problem } from '../input/problem.js';
-import { integer, nonEmptyText, parseFields } from '../input/schema.js';
-import { compareText, isSafeSegment } from '../input/text.js';
+import { parseJsonObject } from '../format/json.js';
+import type { InputCode } from '../format/limits.js';
 import type { WPId } from '../log/wp-id.js';
+import { quote, type Problem } from '../problem/problem.js';
+import { integer, nonEmptyText, parseFields } from '../schema/fields.js';
+import { once } from '../schema/once.js';
+import { isSafeSegment } from '../text/segment.js';
+import { compareText } from '../text/text.js';
 import { mid8Of, withoutNumber, type MissionIdentity } from './identity.js';
 import { LOG_FILE, MISSIONS_FOLDER, SNAPSHOT_FILE } from './layout.js';
 

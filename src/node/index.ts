@@ -23,7 +23,8 @@ export type { WaitOptions } from './write/lock.js';
 export type { TransactionError, Written } from './write/transaction.js';
 export type { WriteOptions } from './write/session.js';
 
-export { listReviewCycles, readFeedback, type Feedback } from './review/cycles.js';
+export { listReviewCycles, readFeedback } from './review/cycles.js';
+export type { Feedback } from '../review/fix-mode.js';
 export { rejectReview, type Rejected } from './review/reject.js';
 export { resolveReviewReference, type ResolvedReference } from './review/resolve.js';
 export {
@@ -42,10 +43,5 @@ export {
   type PhaseWriteError,
 } from './openspec/write-phase.js';
 
-export {
-  listInFlight,
-  probeTask,
-  type InFlight,
-  type ProbeError,
-  type ProbeOptions,
-} from './lease/probe.js';
+export { listInFlight, probeTask, type ProbeError, type ProbeOptions } from './lease/probe.js';
+export type { InFlight } from '../lease/probe.js';

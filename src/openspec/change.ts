@@ -1,5 +1,5 @@
 import { match } from 'ts-pattern';
-import type { FileCode, Problem } from '../input/problem.js';
+import type { FileCode, Problem } from '../problem/problem.js';
 import type { MetadataCode } from './metadata.js';
 import { Phase } from './phase.js';
 import type { Question } from './question.js';
@@ -27,31 +27,53 @@ export interface ColumnFacts {
   readonly worktreeTasks: TaskCount | null;
 }
 
+/** Something wrong in a change that still has a card. */
+export type ChangeDiagnostic = Problem<
+  MetadataCode | FileCode | 'phase-contradicts-tasks' | 'tasks-line-ends' | 'change-file-conflicted'
+>;
+
+/** Where a change stands on the board. An archived one is off it. */
+export type ChangePlace =
+  | {
+      readonly archived: false;
+      readonly archivedOn: null;
+      readonly column: PhaseColumn;
+      readonly actions: readonly ColumnAction[];
+    }
+  /** `archivedOn` is the date in its folder's name. */
+  | {
+      readonly archived: true;
+      readonly archivedOn: string | null;
+      readonly column: null;
+      readonly actions: readonly never[];
+    };
+
+/** A change's stored phase. Only one that needs a human has a question. */
+export type ChangePhase =
+  | {
+      readonly phase: Phase.NeedsHuman;
+      readonly priorPhase: Phase | null;
+      readonly escalatedAt: string | null;
+      readonly question: Question | null;
+    }
+  | {
+      readonly phase: Exclude<Phase, Phase.NeedsHuman> | null;
+      readonly priorPhase: null;
+      readonly escalatedAt: null;
+      readonly question: null;
+    };
+
 /** One OpenSpec change. */
-export interface Change extends ColumnFacts {
-  /** Without the date that archiving puts before it. */
-  readonly id: string;
-  readonly directory: string;
-  readonly archived: boolean;
-  /** The date in an archived change's name. */
-  readonly archivedOn: string | null;
-  /** Null for an archived change. */
-  readonly column: PhaseColumn | null;
-  readonly actions: readonly ColumnAction[];
-  /** From 0 to 100, in the worktree if that has tasks. */
-  readonly completionPercent: number;
-  /** This and the next two are set only under `needs-human`. */
-  readonly priorPhase: Phase | null;
-  readonly escalatedAt: string | null;
-  readonly question: Question | null;
-  readonly diagnostics: readonly Problem<
-    | MetadataCode
-    | FileCode
-    | 'phase-contradicts-tasks'
-    | 'tasks-line-ends'
-    | 'change-file-conflicted'
-  >[];
-}
+export type Change = Omit<ColumnFacts, 'phase'> &
+  ChangePlace &
+  ChangePhase & {
+    /** Without the date that archiving puts before it. */
+    readonly id: string;
+    readonly directory: string;
+    /** From 0 to 100, in the worktree if that has tasks. */
+    readonly completionPercent: number;
+    readonly diagnostics: readonly ChangeDiagnostic[];
+  };
 
 const isComplete = ({ total, completed }: TaskCount) => total > 0 && completed === total;
 
@@ -67,28 +89,4 @@ export function columnOf({ phase, tasks, worktreeTasks }: ColumnFacts): PhaseCol
       return worktreeTasks || tasks.completed > 0 ? 'in-progress' : 'todo';
     })
     .exhaustive();
-}
-
-type ChangeFacts = Omit<Change, 'id' | 'archivedOn' | 'column' | 'actions' | 'completionPercent'>;
-
-export function toChange(folder: string, facts: ChangeFacts): Change {
-  const { archived, phase, directory: file } = facts;
-  const dated = archived ? /^(\d{4}-\d\d-\d\d)-(.+)$/.exec(folder) : null;
-  const column = archived ? null : columnOf(facts);
-  const { total, completed } = facts.worktreeTasks?.total ? facts.worktreeTasks : facts.tasks;
-  const contradicts =
-    (phase === Phase.Done && completed < total) || (phase === Phase.Proposed && completed > 0);
-  const message = `${folder} is ${phase ?? ''}, but ${completed} of ${total} tasks are ticked. Update one or the other.`;
-  return {
-    ...facts,
-    id: dated?.[2] ?? folder,
-    archivedOn: dated?.[1] ?? null,
-    column,
-    actions: column ? COLUMN_ACTIONS[column].filter((action) => action !== 'new-change') : [],
-    completionPercent: total === 0 ? 0 : (completed / total) * 100,
-    diagnostics:
-      contradicts && !archived
-        ? [...facts.diagnostics, { code: 'phase-contradicts-tasks', file, message }]
-        : facts.diagnostics,
-  };
 }

@@ -1,8 +1,8 @@
 import { err, ok, type Result } from 'neverthrow';
-import type { Mapping } from '../input/json.js';
-import type { InputCode } from '../input/limits.js';
-import type { Problem } from '../input/problem.js';
-import { parseYamlMapping, renderYaml } from '../input/yaml.js';
+import type { InputCode } from '../format/limits.js';
+import { parseYamlMapping, renderYaml } from '../format/yaml.js';
+import type { Problem } from '../problem/problem.js';
+import type { Mapping } from '../schema/mapping.js';
 import { parsePhase, Phase, type PhaseCode } from './phase.js';
 
 /** Why a change's `.openspec.yaml` gives no phase. */

@@ -1,4 +1,4 @@
-import { listSome, type Problem } from '../input/problem.js';
+import { listSome, type Problem } from '../problem/problem.js';
 import { METADATA_FILE } from './metadata.js';
 
 const CHANGE_FILES = [METADATA_FILE, 'proposal.md', 'tasks.md', 'design.md'];

@@ -1,7 +1,7 @@
 import { err, ok, type Result } from 'neverthrow';
-import type * as z from 'zod/mini';
-import { quote, type Problem } from '../input/problem.js';
-import { schemaFrom } from '../input/schema.js';
+import * as z from 'zod/mini';
+import { quote, type Problem } from '../problem/problem.js';
+import { brandedSchema, nameAmong } from '../schema/branded-schema.js';
 
 /** How far a change has come, as `.openspec.yaml` stores it. Get one from {@link parsePhase}. */
 export enum Phase {
@@ -47,7 +47,10 @@ export function parsePhase(input: unknown): Result<Phase, Problem<PhaseCode>> {
 }
 
 /** {@link parsePhase} as a zod schema. */
-export const phaseSchema: z.ZodMiniType<Phase> = /* @__PURE__ */ schemaFrom(parsePhase);
+export const phaseSchema: z.ZodMiniType<Phase> = /* @__PURE__ */ brandedSchema(parsePhase, () => ({
+  input: nameAmong(Object.values(Phase)),
+  output: z.enum(Phase),
+}));
 
 /**
  * The phase after an operation. A change with no stored phase is `proposed`. An answer returns to

@@ -1,7 +1,7 @@
 import type { Result } from 'neverthrow';
-import { MARKDOWN_LIMIT, type InputCode } from '../input/limits.js';
-import type { Problem } from '../input/problem.js';
-import { readText } from '../input/text.js';
+import { readText } from '../format/file-text.js';
+import { MARKDOWN_LIMIT, type InputCode } from '../format/limits.js';
+import type { Problem } from '../problem/problem.js';
 
 /** The content of a `needs-human.md`. */
 export interface Question {

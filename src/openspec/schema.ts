@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import { once } from '../input/once.js';
+import { once } from '../schema/once.js';
 import { parseMetadata } from './metadata.js';
 
 export const DEFAULT_SCHEMA = 'spec-driven';

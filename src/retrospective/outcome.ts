@@ -1,9 +1,10 @@
 import { match } from 'ts-pattern';
 import type { Mission } from '../mission/mission.js';
+import { instantOf, type Time } from '../time/instant.js';
 
 /** A mission as a retrospective outcome names it. */
 export interface MissionRef {
-  readonly id: string;
+  readonly id: string | null;
   readonly slug: string;
   readonly directory: string;
 }
@@ -49,7 +50,7 @@ export function missingArtifacts({ documents, workPackages, log }: Mission): str
 /** An outcome in the JSON form of `spec-kitty agent retrospect synthesize --json`, with its exit code. */
 export function retrospectiveJson(
   outcome: RetrospectiveOutcome,
-  now: Date,
+  now: Time,
 ): { readonly exitCode: number; readonly json: Readonly<Record<string, unknown>> } {
   const reply = (exitCode: number, status: 'ok' | 'error', name: string, fields: object) => ({
     exitCode,
@@ -71,7 +72,7 @@ export function retrospectiveJson(
     reply(0, 'ok', name, {
       ...identify(mission),
       retrospective_path: path,
-      generated_at: now.toJSON(),
+      generated_at: new Date(instantOf(now) ?? NaN).toJSON(),
       dry_run: true,
       result: {
         dry_run: true,
@@ -120,7 +121,7 @@ export function retrospectiveJson(
         handle,
         candidates: candidates.map(({ id, slug, directory }) => ({
           mission_id: id,
-          mid8: id.slice(0, 8),
+          mid8: id?.slice(0, 8) ?? null,
           slug,
           feature_dir: directory,
         })),

@@ -1,13 +1,13 @@
 import { err, ok, type Result } from 'neverthrow';
 import * as z from 'zod/mini';
-import type { Instant } from '../input/instant.js';
-import type { InputCode } from '../input/limits.js';
-import type { Problem } from '../input/problem.js';
-import { once } from '../input/once.js';
-import { parseFields } from '../input/schema.js';
-import { parseYamlMapping, renderYaml } from '../input/yaml.js';
+import type { InputCode } from '../format/limits.js';
+import { parseYamlMapping, renderYaml } from '../format/yaml.js';
 import { renderJsonLine } from '../log/render-json.js';
 import type { MissionIdentity } from '../mission/identity.js';
+import type { Problem } from '../problem/problem.js';
+import { parseFields } from '../schema/fields.js';
+import { once } from '../schema/once.js';
+import type { Instant } from '../time/instant.js';
 
 export const RECORD_FILE = 'retrospective.yaml';
 
@@ -76,7 +76,7 @@ export function planRecord(
     ...shared,
     mission_number: mission.number,
     friendly_name: mission.friendlyName ?? '',
-    mission_type: mission.type,
+    mission_type: mission.type ?? '',
     target_branch: mission.targetBranch ?? '',
     created_at: facts.now,
     created_by: author.value,

@@ -1,15 +1,17 @@
 import { err, ok, type Result } from 'neverthrow';
 import * as z from 'zod/mini';
-import { parseMarkdown, type FrontmatterCode } from '../input/frontmatter.js';
-import { toInstant } from '../input/instant.js';
-import { isMapping, type Mapping } from '../input/json.js';
-import { once } from '../input/once.js';
-import { quote, type Problem } from '../input/problem.js';
-import { integer, nonBlankText, parseFields, schemaFrom } from '../input/schema.js';
-import { isSafeSegment, unsafeSegment } from '../input/text.js';
-import { renderYaml } from '../input/yaml.js';
-import { isBlank } from '../lane/guards.js';
-import type { WPId } from '../log/wp-id.js';
+import { parseMarkdown, type FrontmatterCode } from '../format/frontmatter.js';
+import { renderYaml } from '../format/yaml.js';
+import { wpIdSchema, type WPId } from '../log/wp-id.js';
+import { quote, type Problem } from '../problem/problem.js';
+import type { Brand, Unbranded } from '../schema/brand.js';
+import { brandedSchema, objectForms, type ShapeOf } from '../schema/branded-schema.js';
+import { integer, nonBlankText, parseFields } from '../schema/fields.js';
+import { isMapping, type Mapping } from '../schema/mapping.js';
+import { once } from '../schema/once.js';
+import { isSafeSegment, unsafeSegment } from '../text/segment.js';
+import { isBlank } from '../text/text.js';
+import { toInstant } from '../time/instant.js';
 
 /** A file that a review asks to change. */
 export interface AffectedFile {
@@ -19,8 +21,7 @@ export interface AffectedFile {
 }
 
 /** A valid `review-cycle-N.md`: the feedback of one review. */
-export interface ReviewCycle {
-  readonly __brand: 'ReviewCycle';
+export interface ReviewCycle extends Brand<'ReviewCycle'> {
   readonly cycleNumber: number;
   readonly wpId: WPId;
   readonly missionSlug: string;
@@ -86,7 +87,7 @@ function toCycle(frontmatter: unknown, body: unknown): CycleResult {
     }
     const { review_artifact_override_actor: actor, review_artifact_override_reason: reason } =
       fields;
-    const cycle: Omit<ReviewCycle, '__brand'> = {
+    const cycle: Unbranded<ReviewCycle> = {
       cycleNumber: fields.cycle_number,
       wpId: fields.wp_id as WPId,
       missionSlug: fields.mission_slug,
@@ -146,8 +147,23 @@ export function parseReviewCycle(input: unknown): Result<ReviewCycle, Problem<Re
 }
 
 /** {@link parseReviewCycle} as a zod schema. */
-export const reviewCycleSchema: z.ZodMiniType<ReviewCycle> = /* @__PURE__ */ schemaFrom((input) =>
-  isMapping(input) ? restoreCycle(input) : parseReviewCycle(input),
+export const reviewCycleSchema: z.ZodMiniType<ReviewCycle> = /* @__PURE__ */ brandedSchema(
+  (input) => (isMapping(input) ? restoreCycle(input) : parseReviewCycle(input)),
+  () => {
+    const text = z.string();
+    return objectForms({
+      cycleNumber: z.int().check(z.positive()),
+      wpId: wpIdSchema,
+      missionSlug: text,
+      reviewerAgent: text,
+      reviewedAt: text,
+      verdict: z.nullable(text),
+      affectedFiles: z.array(z.object({ path: text, lineRange: z.optional(text) })),
+      reproductionCommand: z.nullable(text),
+      override: z.nullable(z.object({ actor: text, reason: text })),
+      body: text,
+    } satisfies ShapeOf<ReviewCycle>);
+  },
 );
 
 /** The text of a cycle's file. {@link parseReviewCycle} gives the same cycle back. */

@@ -1,6 +1,7 @@
-import { parseMarkdown } from '../input/frontmatter.js';
-import { inFile, type FileCode, type Problem } from '../input/problem.js';
-import type { FileText } from '../input/text.js';
+import type { FileText } from '../format/file-text.js';
+import { parseMarkdown } from '../format/frontmatter.js';
+import { inFile, type FileCode, type Problem } from '../problem/problem.js';
+import { isBlank } from '../text/text.js';
 import {
   checkReviewTime,
   hasCycleHeader,
@@ -11,16 +12,16 @@ import {
 } from './cycle.js';
 
 /** One review file of a work package, valid or not. */
-export interface ListedCycle {
+export type ListedCycle = {
   readonly file: string;
   /** From the file's name. Null for a name such as `review-cycle-final.md`. */
   readonly cycleNumber: number | null;
-  /** Null when the file is refused. The diagnostics say why. */
-  readonly cycle: ReviewCycle | null;
-  /** The feedback, as far as it can be told from a refused file too. */
-  readonly body: string;
   readonly diagnostics: readonly Problem<ReviewCycleCode | FileCode | 'review-nested-header'>[];
-}
+} & (
+  | { readonly isValid: true; readonly cycle: ReviewCycle; readonly body: string }
+  /** The diagnostics say why. `body` is the feedback, as far as it can still be told. */
+  | { readonly isValid: false; readonly cycle: null; readonly body: string | null }
+);
 
 const NESTED_HEADER = {
   code: 'review-nested-header',
@@ -29,7 +30,7 @@ const NESTED_HEADER = {
 
 export function listCycle(file: string, cycleNumber: number | null, text: FileText): ListedCycle {
   if (typeof text !== 'string')
-    return { file, cycleNumber, cycle: null, body: '', diagnostics: [text] };
+    return { file, cycleNumber, isValid: false, cycle: null, body: null, diagnostics: [text] };
   return parseReviewCycle(text).match<ListedCycle>(
     (cycle) => {
       const diagnostics = [
@@ -39,11 +40,18 @@ export function listCycle(file: string, cycleNumber: number | null, text: FileTe
           (problem) => [problem],
         ),
       ].map((problem) => inFile(file, problem));
-      return { file, cycleNumber, cycle, body: cycle.body, diagnostics };
+      return { file, cycleNumber, isValid: true, cycle, body: cycle.body, diagnostics };
     },
     (problem) => {
       const body = normaliseBody(parseMarkdown(text).unwrapOr({ body: text }).body);
-      return { file, cycleNumber, cycle: null, body, diagnostics: [inFile(file, problem)] };
+      return {
+        file,
+        cycleNumber,
+        isValid: false,
+        cycle: null,
+        body: isBlank(body) ? null : body,
+        diagnostics: [inFile(file, problem)],
+      };
     },
   );
 }

@@ -1,6 +1,6 @@
 import { err, ok, type Result } from 'neverthrow';
-import { quote, type Problem } from '../input/problem.js';
-import { compareText } from '../input/text.js';
+import { quote, type Problem } from '../problem/problem.js';
+import { compareText } from '../text/text.js';
 
 /** A file whose name makes it a review cycle. */
 export interface CycleFile {

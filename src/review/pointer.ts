@@ -1,11 +1,12 @@
 import { err, ok, type Result } from 'neverthrow';
 import type * as z from 'zod/mini';
-import { quote, type Problem } from '../input/problem.js';
-import { schemaFrom } from '../input/schema.js';
-import { isSafeSegment, unsafeSegment } from '../input/text.js';
+import { quote, type Problem } from '../problem/problem.js';
+import type { Brand } from '../schema/brand.js';
+import { brandedSchema, textForms } from '../schema/branded-schema.js';
+import { isSafeSegment, unsafeSegment } from '../text/segment.js';
 
 /** A canonical `review-cycle://<mission>/<wp-slug>/review-cycle-N.md`. It need not resolve. */
-export type ReviewPointer = string & { readonly __brand: 'ReviewPointer' };
+export type ReviewPointer = string & Brand<'ReviewPointer'>;
 
 /** What a pointer names. */
 export interface PointerParts {
@@ -64,8 +65,10 @@ export function parseReviewPointer(input: unknown): Result<ReviewPointer, Proble
 }
 
 /** {@link parseReviewPointer} as a zod schema. */
-export const reviewPointerSchema: z.ZodMiniType<ReviewPointer> =
-  /* @__PURE__ */ schemaFrom(parseReviewPointer);
+export const reviewPointerSchema: z.ZodMiniType<ReviewPointer> = /* @__PURE__ */ brandedSchema(
+  parseReviewPointer,
+  textForms,
+);
 
 /** Makes a pointer, unless a part could lead out of the mission's folder. */
 export function buildReviewPointer(

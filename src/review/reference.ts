@@ -1,6 +1,6 @@
 import { err, ok, type Result } from 'neverthrow';
-import { quote, type Problem } from '../input/problem.js';
-import { isSafeSegment } from '../input/text.js';
+import { quote, type Problem } from '../problem/problem.js';
+import { isSafeSegment } from '../text/segment.js';
 import { parseReviewPointer, type PointerCode, type ReviewPointer } from './pointer.js';
 
 /** What a `reviewRef` in the log is. */
@@ -11,7 +11,7 @@ export type Reference =
       readonly kind: 'legacy';
       /** Within the git directory. Null when the reference is malformed. */
       readonly path: string | null;
-      readonly warning: Problem<'pointer-legacy' | 'pointer-legacy-malformed'>;
+      readonly diagnostic: Problem<'pointer-legacy' | 'pointer-legacy-malformed'>;
     }
   | { readonly kind: 'path'; readonly path: string };
 
@@ -31,13 +31,17 @@ function readLegacy(text: string): Reference {
   const segments = text.slice(LEGACY_SCHEME.length).split('/', 4);
   if (segments.length !== 3 || !segments.every(isSafeSegment)) {
     const message = `${quote(text)} must be ${LEGACY_SCHEME}<mission>/<wp-id>/<file>.`;
-    return { kind: 'legacy', path: null, warning: { code: 'pointer-legacy-malformed', message } };
+    return {
+      kind: 'legacy',
+      path: null,
+      diagnostic: { code: 'pointer-legacy-malformed', message },
+    };
   }
   const message = `${quote(text)} is deprecated: its file is inside .git, so clones lack it. Reject with rejectReview, which stores a review-cycle:// pointer.`;
   return {
     kind: 'legacy',
     path: `spec-kitty/feedback/${segments.join('/')}`,
-    warning: { code: 'pointer-legacy', message },
+    diagnostic: { code: 'pointer-legacy', message },
   };
 }
 
@@ -54,7 +58,7 @@ export function storableReference(
   reference: string,
 ): Result<string, Problem<PointerCode | 'pointer-legacy' | 'pointer-legacy-malformed'>> {
   return classifyReference(reference).andThen((read) => {
-    if (read.kind === 'legacy') return err(read.warning);
+    if (read.kind === 'legacy') return err(read.diagnostic);
     return ok(read.kind === 'canonical' ? read.pointer : reference);
   });
 }

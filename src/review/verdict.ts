@@ -1,9 +1,9 @@
 import { err, ok, type Result } from 'neverthrow';
-import type { Problem } from '../input/problem.js';
 import type { ReviewResult, Verdict } from '../lane/context.js';
 import { Lane } from '../lane/lane.js';
 import { isMadeUp } from '../log/made-up.js';
 import type { TransitionRow } from '../log/rows.js';
+import type { Problem } from '../problem/problem.js';
 
 const VERDICTS: ReadonlyMap<string, Verdict> = new Map([
   ['approved', 'approved'],
@@ -17,8 +17,10 @@ const VERDICTS: ReadonlyMap<string, Verdict> = new Map([
  * The latest review in a work package's applied transitions: from `review_result`, else from
  * `evidence.review`. Null when it last left review without one, and undefined when it never had one.
  */
-export function latestReview(rows: readonly TransitionRow[]): ReviewResult | null | undefined {
-  let latest: ReviewResult | null | undefined;
+export function latestReview(
+  rows: readonly TransitionRow[],
+): ReviewResult<string> | null | undefined {
+  let latest: ReviewResult<string> | null | undefined;
   for (const row of rows) {
     const { reviewResult, evidence } = row;
     if (reviewResult) latest = reviewResult;

@@ -1,5 +1,5 @@
-import type { Mapping } from '../input/json.js';
-import { quote, type Problem } from '../input/problem.js';
+import { quote, type Problem } from '../problem/problem.js';
+import type { Mapping } from '../schema/mapping.js';
 
 const KEY = 'dependencies';
 const STAND_IN = /^(?:dependencies|depends_on)$/i;
@@ -46,7 +46,7 @@ function idsIn(value: unknown): readonly string[] | undefined {
 /** What a work package depends on, under whichever spelling of the key its file uses. */
 export function dependenciesOf(frontmatter: Mapping): {
   readonly ids: readonly string[];
-  readonly warnings: readonly Problem<'dependencies-misnamed' | 'dependencies-unclear'>[];
+  readonly diagnostics: readonly Problem<'dependencies-misnamed' | 'dependencies-unclear'>[];
 } {
   const misses = Object.keys(frontmatter).filter(isNearMiss);
   const standIn =
@@ -54,7 +54,7 @@ export function dependenciesOf(frontmatter: Mapping): {
       ? undefined
       : misses.find((key) => STAND_IN.test(key) && idsIn(frontmatter[key]));
   const ids = idsIn(frontmatter[standIn ?? KEY] ?? null) ?? [];
-  const warnings = misses.flatMap((field): ReturnType<typeof dependenciesOf>['warnings'] => {
+  const diagnostics = misses.flatMap((field): ReturnType<typeof dependenciesOf>['diagnostics'] => {
     const others = idsIn(frontmatter[field]);
     if (field === standIn && ids.length > 0)
       return [
@@ -69,5 +69,5 @@ export function dependenciesOf(frontmatter: Mapping): {
     const message = `${quote(field)} looks like "${KEY}", so the work package is not ready. List its ids under that key.`;
     return [{ code: 'dependencies-unclear', field, message }];
   });
-  return { ids, warnings };
+  return { ids, diagnostics };
 }

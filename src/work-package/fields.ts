@@ -1,10 +1,10 @@
 import { err, ok, type Result } from 'neverthrow';
 import * as z from 'zod/mini';
-import type { Mapping } from '../input/json.js';
-import { once } from '../input/once.js';
-import type { Problem } from '../input/problem.js';
-import { integer, nonBlankText, nonEmptyText, parseFields } from '../input/schema.js';
 import { isDisplayLane, parseLane } from '../lane/lane.js';
+import type { Problem } from '../problem/problem.js';
+import { integer, nonBlankText, nonEmptyText, parseFields } from '../schema/fields.js';
+import type { Mapping } from '../schema/mapping.js';
+import { once } from '../schema/once.js';
 
 /** Keys that must hold text, and that the library does not interpret. */
 const OTHER_TEXT_KEYS = [

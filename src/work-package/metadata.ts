@@ -1,10 +1,10 @@
 import { err, ok, type Result } from 'neverthrow';
-import { agentWarnings } from '../agent/assignment.js';
-import { parseMarkdown, type FrontmatterCode } from '../input/frontmatter.js';
-import { isMapping, type Mapping } from '../input/json.js';
-import type { Problem } from '../input/problem.js';
+import { agentDiagnostics } from '../agent/assignment.js';
+import { parseMarkdown, type FrontmatterCode } from '../format/frontmatter.js';
 import { parseLane, type Lane } from '../lane/lane.js';
 import type { WPId } from '../log/wp-id.js';
+import type { Problem } from '../problem/problem.js';
+import { isMapping, type Mapping } from '../schema/mapping.js';
 import { dependenciesOf, listOf } from './dependencies.js';
 import { checkWPFields, type WPFieldCode, type WPFields } from './fields.js';
 
@@ -40,11 +40,12 @@ export interface WPMetadata {
   readonly lane: Lane | null;
   /** Every key as the file spells it, with every scalar but null as text. */
   readonly frontmatter: Readonly<Record<string, unknown>>;
-  readonly warnings: readonly Problem<WPWarningCode>[];
+  readonly diagnostics: readonly Problem<WPDiagnosticCode>[];
 }
 
 /** Something to change in a work package's file that still reads. */
-export type WPWarningCode = 'agent-extra-parts' | 'dependencies-misnamed' | 'dependencies-unclear';
+export type WPDiagnosticCode =
+  'agent-extra-parts' | 'dependencies-misnamed' | 'dependencies-unclear';
 
 /** Why a work package's file is refused. */
 export type WPFileCode = FrontmatterCode | WPFieldCode;
@@ -101,7 +102,7 @@ function toMetadata(fields: WPFields, frontmatter: Mapping): WPMetadata {
     model: fields.model ?? null,
     lane: fields.lane ? parseLane(fields.lane).unwrapOr(null) : null,
     frontmatter,
-    warnings: [...agentWarnings(frontmatter.agent), ...dependencies.warnings],
+    diagnostics: [...agentDiagnostics(frontmatter.agent), ...dependencies.diagnostics],
   };
 }
 

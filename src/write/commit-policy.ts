@@ -1,6 +1,6 @@
 import { err, ok, type Result } from 'neverthrow';
-import { settingAt, type Mapping } from '../input/json.js';
-import type { Problem } from '../input/problem.js';
+import type { Problem } from '../problem/problem.js';
+import { valueAt, type Mapping } from '../schema/mapping.js';
 
 /** The caller must choose, or chose what a coordinated mission does not allow. */
 export type CommitChoiceError = Problem<'commit-choice-required' | 'commit-required'>;
@@ -36,12 +36,12 @@ export function shouldCommit(facts: CommitFacts): Result<boolean, CommitChoiceEr
   if (typeof choice === 'boolean') return ok(choice);
   if (config.isErr())
     return mustChoose(`The project's settings are unknown (${config.error.message})`);
-  const autoCommit = settingAt(config.value, 'agents', 'auto_commit') ?? config.value.auto_commit;
+  const autoCommit = valueAt(config.value, 'agents', 'auto_commit') ?? config.value.auto_commit;
   if (typeof autoCommit === 'string' && /^(?:false|no|off)$/i.test(autoCommit))
     return mustChoose('.kittify/config.yaml turns auto_commit off');
   if (branches.includes(null))
     return mustChoose('No branch is checked out, so a commit could be lost');
-  const listed = settingAt(config.value, 'protection', 'protected_branches');
+  const listed = valueAt(config.value, 'protection', 'protected_branches');
   const guarded = [listed ?? ['main', 'master', ...facts.remoteDefaults]].flat() as unknown[];
   const branch = branches.find((name) => guarded.includes(name));
   return branch ? mustChoose(`The branch ${branch} is protected`) : ok(true);

@@ -1,6 +1,4 @@
 import { err, ok, type Result } from 'neverthrow';
-import { quote, type Problem } from '../input/problem.js';
-import { isBlank } from '../lane/guards.js';
 import {
   actorOf,
   isAnonymous,
@@ -15,12 +13,14 @@ import { isClaim, isRollback } from '../log/rule-set.js';
 import type { WPId } from '../log/wp-id.js';
 import type { Mission } from '../mission/mission.js';
 import type { WorkPackage } from '../mission/work-package.js';
+import { quote, type Problem } from '../problem/problem.js';
+import { isBlank } from '../text/text.js';
 
 /** Someone else holds the work package. */
-export type ClaimConflict = Problem<'claim-conflict'> & {
-  readonly wpId: WPId;
-  readonly holder: string;
-};
+export type ClaimConflict = Problem<
+  'claim-conflict',
+  { readonly wpId: WPId; readonly holder: string }
+>;
 
 function conflict({ id, lane }: WorkPackage, held: Actor): Result<never, ClaimConflict> {
   const { model, profile } = partsOf(held);

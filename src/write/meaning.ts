@@ -1,7 +1,7 @@
-import { parseMarkdown } from '../input/frontmatter.js';
-import { parseJsonObject } from '../input/json.js';
-import { LOG_LIMIT } from '../input/limits.js';
-import { parseYamlMapping } from '../input/yaml.js';
+import { parseMarkdown } from '../format/frontmatter.js';
+import { parseJsonObject } from '../format/json.js';
+import { LOG_LIMIT } from '../format/limits.js';
+import { parseYamlMapping } from '../format/yaml.js';
 import { canonicalJson, readRowLine, splitLines } from '../log/lines.js';
 
 // A commit hook may reformat a file that a write has made. That is welcome as long as it says the same.

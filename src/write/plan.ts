@@ -1,21 +1,23 @@
 import { err, ok, type Result } from 'neverthrow';
-import { addMicroseconds, instantOf, invalidTime, type Instant } from '../input/instant.js';
-import { isBlank } from '../lane/guards.js';
-import { Lane } from '../lane/lane.js';
+import { Lane, type Move } from '../lane/lane.js';
+import { allowedTargets } from '../lane/table.js';
 import type { Actor } from '../log/actor.js';
 import { renderRow, type NewRow } from '../log/encode-row.js';
 import { narrowLog } from '../log/history.js';
 import { isBackfill } from '../log/made-up.js';
 import { parseEventLog } from '../log/parse-log.js';
 import { reduceLog } from '../log/reduce.js';
-import { actorName, type EventLog, type RowBase } from '../log/rows.js';
+import { actorName, type EventLog, type WPRowBase } from '../log/rows.js';
 import type { WPId } from '../log/wp-id.js';
 import { workPackageOf, type Mission } from '../mission/mission.js';
+import { isBlank } from '../text/text.js';
+import { addMicroseconds, instantOf, invalidTime, type Instant } from '../time/instant.js';
 import { planBatches } from './operations.js';
 import { withReviewRef } from './references.js';
-import type { WriteFacts, WriteRequest } from './requests.js';
-import { isEmptyDelta, type Batch, type Refusal } from './step.js';
-import { validateRequest } from './validate.js';
+import type { CommonRefusal, Refusal } from './refusal.js';
+import type { WriteFacts, WriteKind, WriteRequest } from './requests.js';
+import { isEmptyDelta, type Batch } from './step.js';
+import { checkRequest } from './validate.js';
 import { actorFor, checkReadable, withVersion4Keys } from './version-4.js';
 
 /** The rows that a request adds to the log. Empty when there is nothing to do. */
@@ -44,12 +46,19 @@ function latestInstants({ transitions, annotations }: EventLog): Map<string, Ins
   return latest;
 }
 
+/** A batch's last move. One that only annotates stays in its lane. */
+function moveOf(mission: Mission, { wpId, steps }: Batch): Move {
+  const last = steps.at(-1);
+  if (last) return last;
+  const lane = workPackageOf(mission, wpId)?.lane ?? Lane.Genesis;
+  return { from: lane, to: lane };
+}
+
 /** Adds what Spec Kitty needs on a row, and the caller cannot be asked for. */
 function completeBatch(mission: Mission, batch: Batch, facts: WriteFacts): Batch {
   const steps = batch.steps.map((step) => withReviewRef(step, mission, facts));
   if (!mission.workspacePlan) return { ...batch, steps };
-  const lane = () => workPackageOf(mission, batch.wpId)?.lane ?? Lane.Genesis;
-  const actor = actorFor(batch.actor, steps.at(-1) ?? { from: lane(), to: lane() });
+  const actor = actorFor(batch.actor, moveOf(mission, batch));
   return { ...batch, actor, steps: steps.map((step) => withVersion4Keys(step, mission, facts)) };
 }
 
@@ -102,7 +111,11 @@ function stampBatch(
 }
 
 /** Every reader must see the write, whichever rules it follows. */
-function checkEffective(before: EventLog, added: EventLog, whole: EventLog): Result<void, Refusal> {
+function checkEffective(
+  before: EventLog,
+  added: EventLog,
+  whole: EventLog,
+): Result<void, CommonRefusal> {
   const ineffective = (cause: string) =>
     err({ code: 'write-ineffective', message: `Nothing was written: ${cause}.` } as const);
   const newRows = [...added.transitions, ...added.annotations];
@@ -137,7 +150,7 @@ function numberAfter(added: EventLog, { log }: Mission, { lineCount }: WriteFact
         (rows) => rows.at(-1)?.line ?? 0,
       ),
     );
-  const shift = <Row extends RowBase>(row: Row) => ({ ...row, line: row.line + offset });
+  const shift = <Row extends WPRowBase>(row: Row) => ({ ...row, line: row.line + offset });
   return {
     ...added,
     transitions: added.transitions.map(shift),
@@ -145,18 +158,24 @@ function numberAfter(added: EventLog, { log }: Mission, { lineCount }: WriteFact
   };
 }
 
-function stampBatches(
+export function stampBatches(
   mission: Mission,
   batches: readonly Batch[],
   stamps: WriteFacts,
-): Result<WritePlan, Refusal> {
+): Result<WritePlan, CommonRefusal> {
   const now = instantOf(stamps.now);
   if (!now) return err(invalidTime('now', stamps.now));
-  if (batches.some(({ actor }) => isBlank(actorName(actor)))) {
+  const nameless = batches.find(({ actor }) => isBlank(actorName(actor)));
+  if (nameless) {
+    const { from, to } = moveOf(mission, nameless);
+    const message = 'Every row needs an actor. Give a name, a tool or a role.';
     return err({
       code: 'actor-required',
       field: 'actor',
-      message: 'Every row needs an actor. Give a name, a tool or a role.',
+      message,
+      from,
+      to,
+      allowed: allowedTargets(from),
     });
   }
   if (batches.some(({ actor }) => isBackfill({ actor: actorName(actor).trim() }))) {
@@ -173,8 +192,8 @@ function stampBatches(
   });
   const text = rows.map(renderRow).join('');
   return parseEventLog(text)
-    .mapErr(({ badLines: [bad], code, message }): Refusal => ({
-      code: code === 'input-not-text' || code === 'invalid-row' ? 'invalid-request' : code,
+    .mapErr(({ badLines: [bad], code, message }): CommonRefusal => ({
+      code: code === 'input-too-large' || code === 'input-too-deep' ? code : 'invalid-request',
       message: `The request gives a row that no reader would accept. ${bad?.message ?? message}`,
     }))
     .andThrough((added) => checkEffective(before, added, mission.log))
@@ -182,7 +201,7 @@ function stampBatches(
     .map((added) => ({ text, rows: numberAfter(added, mission, stamps) }));
 }
 
-export function checkWritable({ layout, slug, archived }: Mission): Result<void, Refusal> {
+export function checkWritable({ layout, slug, archived }: Mission): Result<void, CommonRefusal> {
   if (layout === 'log' && !archived) return ok();
   return err({
     code: 'mission-read-only',
@@ -196,13 +215,13 @@ export function checkWritable({ layout, slug, archived }: Mission): Result<void,
  * Gives the exact rows for a request, or the reason to refuse it. It touches nothing, so it cannot
  * tell whether a review pointer resolves; the functions of `worklanes/node` check that too.
  */
-export function planWrite(
+export function planWrite<Kind extends WriteKind>(
   mission: Mission,
-  request: WriteRequest,
+  request: WriteRequest<Kind>,
   facts: WriteFacts,
-): Result<WritePlan, Refusal> {
+): Result<WritePlan, Refusal<Kind>> {
   return checkWritable(mission)
-    .andThen(() => validateRequest(request))
-    .andThen((valid) => planBatches(mission, valid))
+    .andThen(() => checkRequest(request))
+    .andThen(() => planBatches<Kind>(mission, request))
     .andThen((batches) => stampBatches(mission, batches, facts));
 }

@@ -1,15 +1,16 @@
 import { ok, Result } from 'neverthrow';
-import { Lane } from '../lane/lane.js';
+import { Lane, type Move } from '../lane/lane.js';
 import { wpStateFor } from '../lane/state.js';
 import type { Mission } from '../mission/mission.js';
 import { classifyReference, FORCE_SENTINEL, storableReference } from '../review/reference.js';
+import type { RefusalsByKind } from './refusal.js';
 import type { MoveRequest, WriteFacts } from './requests.js';
-import type { Refusal, Step } from './step.js';
+import type { Step } from './step.js';
 
 // Spec Kitty 3.2 refuses to rework a work package whose last `review_ref` leads to no file.
 
 /** Whether a move sends work back to be done again. */
-export function isMoveBack({ from, to }: Pick<Step, 'from' | 'to'>): boolean {
+export function isMoveBack({ from, to }: Move): boolean {
   if (to === Lane.Planned) return wpStateFor(from).progressBucket !== 'not_started';
   return (to === Lane.Claimed || to === Lane.InProgress) && isFinishedOrInReview(from);
 }
@@ -18,7 +19,9 @@ const isFinishedOrInReview = (lane: Lane) =>
   wpStateFor(lane).progressBucket === 'review' || wpStateFor(lane).isTerminal;
 
 /** The request with each of its references in the form that may be stored. */
-export function withStorableReferences(move: MoveRequest): Result<MoveRequest, Refusal> {
+export function withStorableReferences(
+  move: MoveRequest,
+): Result<MoveRequest, RefusalsByKind['move']> {
   const { reviewRef, reviewResult, evidence } = move;
   const store = (reference: unknown) =>
     typeof reference === 'string' ? storableReference(reference) : ok('');

@@ -1,12 +1,17 @@
 import { err, ok, safeTry, type Result } from 'neverthrow';
-import { instantOf, invalidTime } from '../input/instant.js';
-import type { Problem } from '../input/problem.js';
 import type { ReviewResult } from '../lane/context.js';
-import { isBlank } from '../lane/guards.js';
 import { Lane } from '../lane/lane.js';
 import { allowedTargets } from '../lane/table.js';
-import { workPackageOf, wpNotFound, wpSlugOf, type Mission } from '../mission/mission.js';
+import type { WPId } from '../log/wp-id.js';
+import {
+  workPackageOf,
+  wpNotFound,
+  wpSlugOf,
+  type Mission,
+  type WPNotFound,
+} from '../mission/mission.js';
 import type { WorkPackage } from '../mission/work-package.js';
+import type { Problem } from '../problem/problem.js';
 import {
   hasCycleHeader,
   parseReviewCycle,
@@ -16,10 +21,18 @@ import {
   type ReviewCycleCode,
 } from '../review/cycle.js';
 import { nextCycleNumber } from '../review/numbering.js';
-import { artifactPath, buildReviewPointer, type ReviewPointer } from '../review/pointer.js';
-import { checkWritable, planWrite, type WritePlan } from './plan.js';
+import {
+  artifactPath,
+  buildReviewPointer,
+  type PointerCode,
+  type ReviewPointer,
+} from '../review/pointer.js';
+import { isBlank } from '../text/text.js';
+import { instantOf, invalidTime } from '../time/instant.js';
+import { checkWritable, stampBatches, type WritePlan } from './plan.js';
+import type { CommonRefusal } from './refusal.js';
 import type { WriteFacts } from './requests.js';
-import type { Refusal } from './step.js';
+import { batchOf, type Step } from './step.js';
 
 /** Sends a work package back with feedback. */
 export interface RejectRequest {
@@ -43,14 +56,11 @@ export interface RejectionPlan extends WritePlan {
 
 /** Why a rejection is refused. */
 export type RejectionError =
-  | Refusal
-  | Problem<
-      | ReviewCycleCode
-      | 'not-under-review'
-      | 'feedback-empty'
-      | 'feedback-is-artifact'
-      | 'review-number-unclear'
-    >;
+  | CommonRefusal
+  | WPNotFound
+  | Problem<PointerCode>
+  | Problem<'not-under-review', { readonly wpId: WPId; readonly lane: Lane }>
+  | Problem<ReviewCycleCode | 'feedback-empty' | 'feedback-is-artifact' | 'review-number-unclear'>;
 
 /** What a rejection needs to know besides the mission. */
 export interface RejectionFacts extends WriteFacts {
@@ -60,7 +70,7 @@ export interface RejectionFacts extends WriteFacts {
   readonly missionPath?: string | undefined;
 }
 
-function checkRequest(
+function checkRejection(
   mission: Mission,
   { wpId, feedback }: RejectRequest,
 ): Result<WorkPackage, RejectionError> {
@@ -84,6 +94,8 @@ function checkRequest(
     ? ok(wp)
     : err({
         code: 'not-under-review',
+        wpId: wp.id,
+        lane: wp.lane,
         message: `${wp.id} is ${wp.lane}, so there is no review to reject.`,
       });
 }
@@ -99,7 +111,7 @@ export function planRejection(
 ): Result<RejectionPlan, RejectionError> {
   return safeTry<RejectionPlan, RejectionError>(function* () {
     yield* checkWritable(mission);
-    const wp = yield* checkRequest(mission, { ...request });
+    const wp = yield* checkRejection(mission, { ...request });
     const now = instantOf(facts.now);
     if (!now) return err(invalidTime('now', facts.now));
     const parts = {
@@ -121,26 +133,23 @@ export function planRejection(
     });
     const artifact = { path: artifactPath(parts), text: renderReviewCycle(draft) };
     const cycle = yield* parseReviewCycle(artifact.text);
-    const reviewResult = {
+    const reviewResult: ReviewResult = {
       reviewer: cycle.reviewerAgent,
       verdict: 'changes_requested',
       reference: pointer,
       feedbackPath: `${facts.missionPath ?? `kitty-specs/${mission.folder}`}/${artifact.path}`,
     };
-    const plan = yield* planWrite(
-      mission,
-      {
-        kind: 'move',
-        wpId: wp.id,
-        actor: cycle.reviewerAgent,
-        to: Lane.Planned,
-        force: !allowedTargets(wp.lane).includes(Lane.Planned),
-        reason: `Changes requested in review cycle ${cycle.cycleNumber}`,
-        reviewRef: pointer,
-        reviewResult,
-      },
-      facts,
-    );
+    const step: Step = {
+      wpId: wp.id,
+      actor: cycle.reviewerAgent,
+      from: wp.lane,
+      to: Lane.Planned,
+      force: !allowedTargets(wp.lane).includes(Lane.Planned),
+      reason: `Changes requested in review cycle ${cycle.cycleNumber}`,
+      reviewRef: pointer,
+      reviewResult,
+    };
+    const plan = yield* stampBatches(mission, [batchOf(mission, wp, [step])], facts);
     return ok({ ...plan, cycle, artifact, pointer, reviewResult });
   });
 }

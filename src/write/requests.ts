@@ -1,12 +1,14 @@
-import type { TransitionContext } from '../lane/context.js';
-import type { Lane } from '../lane/lane.js';
-import type { ActorDetails, AnnotationDelta } from '../log/rows.js';
+import type { GuardContext } from '../lane/context.js';
+import type { DisplayLane } from '../lane/lane.js';
+import type { Actor } from '../log/actor.js';
+import type { AnnotationDelta } from '../log/rows.js';
+import type { Time } from '../time/instant.js';
 
 /** What every request about one work package has. */
 export interface WPRequest {
   readonly wpId: string;
   /** A name, or the parts of an agent. */
-  readonly actor: string | ActorDetails;
+  readonly actor: Actor;
 }
 
 /** What may go along with a move. */
@@ -19,17 +21,24 @@ export interface MoveExtras {
   readonly annotation?: AnnotationDelta | undefined;
 }
 
-/**
- * One move. `workspaceContext` has a default. `subtasksComplete` is ignored: it is computed from
- * the work package's file and the log. Implementation evidence is never assumed.
- */
-export interface MoveRequest extends WPRequest, MoveExtras, Omit<TransitionContext, 'actor'> {
-  readonly to: Lane;
+/** A move, apart from whether it is forced. `workspaceContext` has a default, and implementation evidence has none. */
+export interface MoveFields
+  extends WPRequest, MoveExtras, Omit<GuardContext, 'actor' | 'subtasksComplete'> {
+  readonly to: DisplayLane;
+  /** Not yours to say: it is computed from the work package's file and the log. */
+  readonly subtasksComplete?: never;
 }
+
+/** One move. Force skips the table and its guards, and needs a reason. */
+export type MoveRequest = MoveFields &
+  (
+    | { readonly force?: false | undefined }
+    | { readonly force: boolean | undefined; readonly reason: string }
+  );
 
 /** Gives `planned` to every work package file that has no lane yet. */
 export interface SeedRequest {
-  readonly actor: string | ActorDetails;
+  readonly actor: Actor;
 }
 
 /** Claims a work package and starts it. Repeating it as the same actor writes nothing. */
@@ -54,18 +63,27 @@ export interface MarkMergedRequest {
   readonly targetBranch?: string | undefined;
 }
 
-/** Any operation on a mission's log. */
-export type WriteRequest =
-  | ({ readonly kind: 'move' } & MoveRequest)
-  | ({ readonly kind: 'seed' } & SeedRequest)
-  | ({ readonly kind: 'start-implementation' } & StartImplementationRequest)
-  | ({ readonly kind: 'start-review' } & StartReviewRequest)
-  | ({ readonly kind: 'annotate' } & AnnotateRequest)
-  | ({ readonly kind: 'mark-merged' } & MarkMergedRequest);
+/** The request of each kind of write. */
+export interface RequestsByKind {
+  move: MoveRequest;
+  seed: SeedRequest;
+  'start-implementation': StartImplementationRequest;
+  'start-review': StartReviewRequest;
+  annotate: AnnotateRequest;
+  'mark-merged': MarkMergedRequest;
+}
+
+/** A kind of write. */
+export type WriteKind = keyof RequestsByKind;
+
+/** An operation on a mission's log. */
+export type WriteRequest<Kind extends WriteKind = WriteKind> = {
+  [One in Kind]: { readonly kind: One } & RequestsByKind[One];
+}[Kind];
 
 /** The time and the ids of a write, which a pure function cannot make. */
 export interface Stamps {
-  readonly now: Date | string;
+  readonly now: Time;
   /** Gives a new upper-case ULID, each larger than the last. */
   readonly nextId: () => string;
 }

@@ -1,5 +1,5 @@
-import { parseJsonObject } from '../input/json.js';
-import { LOG_LIMIT } from '../input/limits.js';
+import { parseJsonObject } from '../format/json.js';
+import { LOG_LIMIT } from '../format/limits.js';
 import type { EventLog } from '../log/rows.js';
 import { renderStatus, type MissionLabel } from '../log/status-json.js';
 import { isVersion4 } from './version-4.js';

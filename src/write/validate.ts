@@ -1,12 +1,14 @@
-import { err, ok, type Result } from 'neverthrow';
+import { err, type Result } from 'neverthrow';
 import * as z from 'zod/mini';
-import { isMapping } from '../input/json.js';
-import { nestsTooDeep, TOO_DEEP } from '../input/limits.js';
-import { once } from '../input/once.js';
-import type { Problem } from '../input/problem.js';
-import { nonBlankText, nonEmptyText, parseFields } from '../input/schema.js';
+import { nestsTooDeep, TOO_DEEP } from '../format/limits.js';
+import type { Evidence, RepoEvidence, VerificationEvidence } from '../lane/context.js';
 import { DELTA_KEYS } from '../log/wire.js';
-import type { WriteRequest } from './requests.js';
+import type { Problem } from '../problem/problem.js';
+import type { ShapeOf } from '../schema/branded-schema.js';
+import { nonBlankText, nonEmptyText, parseFields } from '../schema/fields.js';
+import { isMapping } from '../schema/mapping.js';
+import { once } from '../schema/once.js';
+import type { MoveRequest } from './requests.js';
 
 // Types do not stop JavaScript callers. This checks enough of a request to plan it without
 // throwing; the planned rows then pass through the log's own parser, which checks the rest.
@@ -32,34 +34,29 @@ const requestSchemas = /* @__PURE__ */ once(() => {
     policyMetadata: z.nullish(z.record(z.string(), data)),
     annotation: z.nullish(delta),
   };
-  const review = z.object({
-    reviewer: nonBlankText(),
-    verdict: nonBlankText(),
-    reference: nonBlankText(),
-  });
-  return {
-    evidence: z.object({
-      evidence: z.nullish(
-        z.object({
-          review,
-          repos: z.nullish(
-            z.array(
-              z.object({
-                repo: z.string(),
-                branch: z.string(),
-                commit: z.string(),
-                filesTouched: z.nullish(z.array(z.string())),
-              }),
-            ),
-          ),
-          verification: z.nullish(
-            z.array(
-              z.strictObject({ command: z.string(), result: z.string(), summary: z.string() }),
-            ),
-          ),
-        }),
-      ),
+  const name = z.string();
+  const repo = {
+    repo: name,
+    branch: name,
+    commit: name,
+    filesTouched: z.optional(z.array(name)),
+  } satisfies ShapeOf<RepoEvidence>;
+  const verification = {
+    command: name,
+    result: name,
+    summary: name,
+  } satisfies ShapeOf<VerificationEvidence>;
+  const evidence = {
+    review: z.object({
+      reviewer: nonBlankText(),
+      verdict: nonBlankText(),
+      reference: nonBlankText(),
     }),
+    repos: z.optional(z.array(z.object(repo))),
+    verification: z.optional(z.array(z.strictObject(verification))),
+  } satisfies ShapeOf<Evidence<string>>;
+  return {
+    evidence: z.object({ evidence: z.nullish(z.object(evidence)) }),
     request: z.discriminatedUnion(
       'kind',
       [
@@ -94,12 +91,13 @@ const requestSchemas = /* @__PURE__ */ once(() => {
   };
 });
 
-export function validateRequest(
-  request: WriteRequest,
-): Result<WriteRequest, Problem<'invalid-request' | 'evidence-malformed' | 'input-too-deep'>> {
+export function checkRequest(
+  request: object,
+): Result<unknown, Problem<'invalid-request' | 'input-too-deep'>> {
   if (isMapping(request) && nestsTooDeep({ ...request, signal: undefined })) return err(TOO_DEEP);
-  const schemas = requestSchemas();
-  return parseFields(schemas.request, request, { invalid: 'invalid-request' })
-    .andThen(() => parseFields(schemas.evidence, request, { invalid: 'evidence-malformed' }))
-    .andThen(() => ok(request));
+  return parseFields(requestSchemas().request, request, { invalid: 'invalid-request' });
+}
+
+export function checkEvidence(move: MoveRequest): Result<unknown, Problem<'evidence-malformed'>> {
+  return parseFields(requestSchemas().evidence, move, { invalid: 'evidence-malformed' });
 }

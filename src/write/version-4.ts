@@ -1,25 +1,26 @@
 import { err, ok, type Result } from 'neverthrow';
-import type { Mapping } from '../input/json.js';
-import { isBlank } from '../lane/guards.js';
-import { Lane } from '../lane/lane.js';
+import { Lane, type Move } from '../lane/lane.js';
 import { wpStateFor } from '../lane/state.js';
 import { partsOf, type Actor } from '../log/actor.js';
 import type { ActorDetails, EventLog, WPRowBase } from '../log/rows.js';
 import type { Mission } from '../mission/mission.js';
 import { workspaceOf } from '../mission/workspace.js';
+import type { Mapping } from '../schema/mapping.js';
+import { isBlank } from '../text/text.js';
+import type { CommonRefusal } from './refusal.js';
 import type { WriteFacts } from './requests.js';
-import type { Refusal, Step } from './step.js';
+import type { Step } from './step.js';
 
 // What Spec Kitty 4 expects on the rows of a mission that has a `lanes.json`. 3.2 reads all of it.
 
-function roleFor({ from, to }: Pick<Step, 'from' | 'to'>): string {
+function roleFor({ from, to }: Move): string {
   if (from === Lane.Genesis && to === Lane.Planned) return 'system';
   const isReviewing = from === Lane.InReview || to === Lane.InReview || wpStateFor(to).isMergeReady;
   return isReviewing ? 'reviewer' : 'implementer';
 }
 
 /** An actor that is known only by its role keeps it. */
-export function actorFor(actor: Actor, move: Pick<Step, 'from' | 'to'>): ActorDetails {
+export function actorFor(actor: Actor, move: Move): ActorDetails {
   const parts = partsOf(actor);
   // Splitting would drop part of a name that has more than four.
   const whole =
@@ -86,7 +87,7 @@ export function checkReadable(
   rows: EventLog,
   { log }: Mission,
   { specKittyVersion }: WriteFacts,
-): Result<void, Refusal> {
+): Result<void, CommonRefusal> {
   const field = newerValueIn(rows);
   if (!field || isVersion4(specKittyVersion, log)) return ok();
   const [value, instead] =

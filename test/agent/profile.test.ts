@@ -39,7 +39,7 @@ describe('parseAgentProfile', () => {
         return expect(errorOf(result)).toMatchObject({ code: error, ...(field && { field }) });
       expect(must(result)).toMatchObject({
         profile: camelKeys(fields),
-        warnings: camelKeys(warnings),
+        diagnostics: camelKeys(warnings),
       });
     },
   );
@@ -47,18 +47,18 @@ describe('parseAgentProfile', () => {
   it.each(['Implementer', 'a, b', 'null'])(
     'gives a replacement for role %j that can be pasted',
     (role) => {
-      const { profile, warnings } = must(parseAgentProfile(`${BASE}role: "${role}"\n`));
-      expect(warnings[0].message).toMatch(/tess.*role:/);
-      expect(warnings[0].message).toContain(warnings[0].replacement);
-      expect(must(parseAgentProfile(BASE + warnings[0].replacement))).toEqual({
+      const { profile, diagnostics } = must(parseAgentProfile(`${BASE}role: "${role}"\n`));
+      expect(diagnostics[0].message).toMatch(/tess.*role:/);
+      expect(diagnostics[0].message).toContain(diagnostics[0].replacement);
+      expect(must(parseAgentProfile(BASE + diagnostics[0].replacement))).toEqual({
         profile,
-        warnings: [],
+        diagnostics: [],
       });
     },
   );
 
   it('reads a key with no value as empty, and reports a second spelling of a key', () => {
-    const { profile, warnings } = must(
+    const { profile, diagnostics } = must(
       parseAgentProfile(
         `${BASE}roles: [a]\ncapabilities:\ndescription:\ncollaboration:\ncontext-sources:\nprofile_id: other\n`,
       ),
@@ -69,7 +69,7 @@ describe('parseAgentProfile', () => {
       description: '',
       collaboration: {},
     });
-    expect(warnings).toMatchObject([{ code: 'profile-field-unknown', field: 'profile_id' }]);
+    expect(diagnostics).toMatchObject([{ code: 'profile-field-unknown', field: 'profile_id' }]);
   });
 
   it('refuses an object that is not plain data', () => {
@@ -129,9 +129,9 @@ describe('renderAgentProfile', () => {
     const { profile } = must(
       parseAgentProfile(`${BASE}role: reviewer\nspecializes-from: parent\n`),
     );
-    const { text: written, warnings } = renderAgentProfile({ ...profile, model: 'opus' });
+    const { text: written, diagnostics } = renderAgentProfile({ ...profile, model: 'opus' });
     expect(written).toContain('model: opus');
     expect(written).not.toMatch(/routing-priority|^role:/m);
-    expect(codesOf(warnings)).toEqual(['profile-lineage-key']);
+    expect(codesOf(diagnostics)).toEqual(['profile-lineage-key']);
   });
 });

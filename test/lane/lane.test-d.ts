@@ -108,8 +108,8 @@ test("a guard's missing evidence does not compile", () => {
   transition(Lane.InProgress, Lane.ForReview, { subtasksComplete: true });
   // @ts-expect-error -- done needs evidence
   transition(Lane.Approved, Lane.Done, { actor: 'ann' });
-  // @ts-expect-error -- a rejection does not approve
   transition(Lane.InReview, Lane.Approved, {
+    // @ts-expect-error -- a rejection does not approve
     reviewResult: { ...review, verdict: 'changes_requested' },
   });
   transition(Lane.InReview, Lane.Approved, { reviewResult: { ...review, verdict: 'approved' } });

@@ -44,7 +44,7 @@ describe('parseLease', () => {
     } = overridden('lease-payloads', name, recorded);
     if (!valid) return expect(errorOf(parseLease(text))).toMatchObject(fields);
     const parsed = must(parseLease(text));
-    expect(parsed).toMatchObject({ lease: camelKeys(fields), warnings });
+    expect(parsed).toMatchObject({ lease: camelKeys(fields), diagnostics: warnings });
     expect(isLeaseExpired(parsed.lease, now)).toBe(expired);
     expect(leaseSchema.parse(JSON.parse(JSON.stringify(parsed.lease)))).toEqual(parsed.lease);
   });

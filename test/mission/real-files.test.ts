@@ -346,8 +346,8 @@ describe('profiles', () => {
       'in/packs/a/sub/agent_profiles/a.agent.yaml': profile,
       'outside/agent_profiles/a.agent.yaml': profile,
     });
-    const { profiles, warnings } = must(await loadProfiles(join(root, 'in')));
-    expect([profiles.length, codesOf(warnings)]).toEqual([
+    const { profiles, diagnostics } = must(await loadProfiles(join(root, 'in')));
+    expect([profiles.length, codesOf(diagnostics)]).toEqual([
       loaded,
       Array(skipped).fill('profile-pack-skipped'),
     ]);

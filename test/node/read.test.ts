@@ -261,9 +261,9 @@ describe('loadProfiles', () => {
   const good = read(join(samples, 'good.agent.yaml'));
 
   it('returns a bad file with its path and field, beside the good ones', async () => {
-    const { profiles, warnings, errors } = must(await loadProfiles(samples, { project: ['.'] }));
+    const { profiles, diagnostics, errors } = must(await loadProfiles(samples, { project: ['.'] }));
     expect(profiles.map(({ profileId }) => profileId)).toEqual(['good', 'old']);
-    expect(codesOf(warnings)).toEqual(['profile-scalar-role']);
+    expect(codesOf(diagnostics)).toEqual(['profile-scalar-role']);
     expect(errors).toMatchObject([
       { file: join(samples, 'bad.agent.yaml'), field: 'roles', profileId: 'bad' },
     ]);

@@ -47,10 +47,10 @@ describe('resolving', () => {
   const root = pointerTree();
 
   it.each(vectors('pointer-resolve'))('$name', async ({ pointer, expected }) => {
-    const describe = ({ kind, path, warnings }) => ({
+    const describe = ({ kind, path, diagnostics }) => ({
       kind,
       path: path && relative(root, path),
-      warnings: codesOf(warnings),
+      warnings: codesOf(diagnostics),
     });
     expect(
       (await resolveReviewReference(root, pointer)).match(describe, ({ code }) => ({
@@ -65,7 +65,7 @@ describe('resolving', () => {
     for (const reference of [secret, relative(root, secret), 'link', '~/.profile']) {
       expect(must(await resolveReviewReference(root, reference))).toMatchObject({
         path: null,
-        warnings: [{ code: 'path-outside-repository' }],
+        diagnostics: [{ code: 'path-outside-repository' }],
       });
     }
   });
@@ -78,7 +78,7 @@ describe('resolving', () => {
     ).toMatchObject({
       kind: 'legacy',
       path: null,
-      warnings: [{ code: 'pointer-legacy-malformed' }],
+      diagnostics: [{ code: 'pointer-legacy-malformed' }],
     });
   });
 });

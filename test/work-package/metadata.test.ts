@@ -117,7 +117,7 @@ describe('resolveAgent', () => {
 
   it('warns when a model with a colon shifts the parts', () => {
     expect(
-      codesOf(must(parseWPMetadata(withKeys('agent: a:llama3:8b:pedro:implementer'))).warnings),
+      codesOf(must(parseWPMetadata(withKeys('agent: a:llama3:8b:pedro:implementer'))).diagnostics),
     ).toEqual(['agent-extra-parts']);
   });
 

@@ -9,10 +9,12 @@ import {
   type ProfileLayer,
 } from '../../agent/catalog.js';
 import { packsIn, type Pack } from '../../agent/packs.js';
-import { DATA_LIMIT } from '../../input/limits.js';
-import type { Problem } from '../../input/problem.js';
-import { parseFields } from '../../input/schema.js';
-import { Files, textOrProblem } from '../files/files.js';
+import { DATA_LIMIT } from '../../format/limits.js';
+import type { Problem } from '../../problem/problem.js';
+import { parseFields } from '../../schema/fields.js';
+import { Boundary } from '../files/boundary.js';
+import { textOrProblem } from '../files/content.js';
+import { Files } from '../files/files.js';
 import { mapInSlices } from '../files/pacing.js';
 import { readConfig } from '../project/settings.js';
 import { openSite, realFolder, type Site } from '../project/site.js';
@@ -105,7 +107,7 @@ export function loadProfiles(
         return {
           layer,
           path,
-          files: new Files({ roots: [path, site.repository?.checkout.path ?? site.root] }),
+          files: new Files(new Boundary([path, site.repository?.checkout.path ?? site.root])),
         };
       };
       const usual = (layer: ProfileLayer, path: string): Folder => ({
@@ -124,7 +126,7 @@ export function loadProfiles(
       ];
       const [graph] = builtIn.map(({ path }) =>
         readFile(
-          new Files({ roots: [dirname(path)] }),
+          new Files(new Boundary([dirname(path)])),
           join(dirname(path), 'agent_profile.graph.yaml'),
         ),
       );
@@ -132,9 +134,9 @@ export function loadProfiles(
       const catalog = buildCatalog({ profiles, graph, languages: options.languages });
       return {
         ...catalog,
-        warnings: [
+        diagnostics: [
           ...packs.flatMap((pack) => (pack.isErr() ? [pack.error] : [])),
-          ...catalog.warnings,
+          ...catalog.diagnostics,
         ],
       };
     });

@@ -1,51 +1,14 @@
-import { isUtf8 } from 'node:buffer';
-import {
-  closeSync,
-  lstatSync,
-  openSync,
-  readdirSync,
-  readFileSync,
-  readSync,
-  realpathSync,
-  type Dirent,
-  type Stats,
-} from 'node:fs';
-import { basename, dirname, join, sep } from 'node:path';
-import { err, ok, type Result } from 'neverthrow';
-import { holdsFrontmatter } from '../../input/frontmatter.js';
-import { MARKDOWN_LIMIT, tooLarge, type Limit } from '../../input/limits.js';
-import { inFile, messageOf, type FileCode, type Problem } from '../../input/problem.js';
-import { compareText, type FileText } from '../../input/text.js';
+import { closeSync, openSync, readdirSync, readFileSync, readSync, type Dirent } from 'node:fs';
+import { join } from 'node:path';
+import { err, ok } from 'neverthrow';
+import { MARKDOWN_LIMIT, tooLarge, type Limit } from '../../format/limits.js';
+import { inFile } from '../../problem/problem.js';
+import { compareText } from '../../text/text.js';
+import type { Boundary, Target } from './boundary.js';
+import { decode, decodeHead, unreadable, type FileResult } from './content.js';
 import { fingerprintOf, type Fingerprint } from './fingerprint.js';
 
-export type FileResult<T> = Result<T, Problem<FileCode>>;
-
-/** Where a path really leads. `stats` is undefined when nothing is there. */
-export interface Target {
-  readonly path: string;
-  readonly stats: Stats | undefined;
-}
-
-/** The folders that a reader may not leave. */
-export interface Boundary {
-  /** Real paths. */
-  readonly roots: readonly string[];
-  /** Further roots, which cost something to find. */
-  readonly moreRoots?: () => readonly string[];
-}
-
-const MAY_BE_MISSING = { throwIfNoEntry: false } as const;
-
-const FENCE_LINE = Buffer.from('\n---');
 const BUFFER_BYTES = 256 * 1024;
-
-/** What a reader has in common with its forks. */
-interface Shared {
-  /** Folders that are known to be inside the boundary. */
-  readonly folders: Map<string, Target>;
-  /** A buffer for each small file would keep the garbage collector busier than the parsers. */
-  readonly buffer: Buffer;
-}
 
 /** Uses the buffer if the file fits. A second read is needed only if its size has changed. */
 function readWhole(path: string, size: number, buffer: Buffer): Buffer {
@@ -59,41 +22,6 @@ function readWhole(path: string, size: number, buffer: Buffer): Buffer {
   }
 }
 
-/** Windows paths are the same in any letter case. */
-const comparable = (path: string) => (sep === '\\' ? path.toLowerCase() : path);
-
-function isWithin(given: string, inner: string): boolean {
-  const [root, path] = [comparable(given), comparable(inner)];
-  return path === root || path.startsWith(root.endsWith(sep) ? root : root + sep);
-}
-
-export function unreadable(file: string, cause: unknown): Problem<FileCode> {
-  return inFile(file, { code: 'file-unreadable', message: `Cannot be read: ${messageOf(cause)}.` });
-}
-
-/** Whether a log's last row breaks off inside a character. That line is then bad, and the others read. */
-function isTornRow(bytes: Buffer): boolean {
-  const start = bytes.findLastIndex((byte, index) => byte >= 0xc0 || index < bytes.length - 3);
-  const isLead = (bytes[start] ?? 0) >= 0xc2 && bytes.subarray(start).every((byte) => byte >= 0x80);
-  return isLead && bytes[bytes.lastIndexOf('\n') + 1] === 0x7b && isUtf8(bytes.subarray(0, start));
-}
-
-export function decode(file: string, bytes: Buffer, length = bytes.length): FileResult<string> {
-  return isUtf8(bytes) || (file.endsWith('.jsonl') && isTornRow(bytes))
-    ? ok(bytes.toString('utf8', 0, length))
-    : err(
-        inFile(file, {
-          code: 'file-not-utf8',
-          message: 'The file is not UTF-8. Save it as UTF-8.',
-        }),
-      );
-}
-
-/** For a listing that goes on past a bad file. A missing file is empty. */
-export function textOrProblem(read: FileResult<string | null>): FileText {
-  return read.isOk() ? (read.value ?? '') : read.error;
-}
-
 /**
  * Every read of the library goes through here, so no path or link leads outside the boundary and
  * no file past its limit is loaded. Calls are synchronous: for small files that is several times
@@ -103,26 +31,24 @@ export class Files {
   /** Everything that this reader has looked at. */
   readonly fingerprints: Fingerprint[] = [];
   readonly #boundary: Boundary;
-  readonly #shared: Shared;
+  /** Holds each small file in turn. */
+  readonly #buffer: Buffer;
   readonly #listings = new Map<string, FileResult<Dirent[]>>();
 
-  constructor(
-    boundary: Boundary,
-    shared: Shared = { folders: new Map(), buffer: Buffer.allocUnsafe(BUFFER_BYTES) },
-  ) {
+  constructor(boundary: Boundary, buffer: Buffer = Buffer.allocUnsafe(BUFFER_BYTES)) {
     this.#boundary = boundary;
-    this.#shared = shared;
+    this.#buffer = buffer;
   }
 
   /** A reader with fingerprints of its own. */
   fork(): Files {
-    return new Files(this.#boundary, this.#shared);
+    return new Files(this.#boundary, this.#buffer);
   }
 
   /** `path` must be absolute and normalised. */
   locate(path: string): FileResult<Target> {
     const located = this.#attempt(path, () => {
-      const target = this.#follow(path);
+      const target = this.#boundary.follow(path);
       if (target) return ok(target);
       const message =
         'This path, or a symbolic link on it, leads outside the repository. Keep the file inside.';
@@ -160,7 +86,7 @@ export class Files {
   #readFolder(path: string): FileResult<Dirent[]> {
     return this.locate(path).andThen((folder) => {
       if (!folder.stats?.isDirectory()) return ok([]);
-      this.#shared.folders.set(path, folder);
+
       const entries = () => readdirSync(folder.path, { withFileTypes: true });
       return this.#attempt(path, () => ok(entries().sort((a, b) => compareText(a.name, b.name))));
     });
@@ -196,14 +122,8 @@ export class Files {
     return this.#read(path, limit, (bytes) => decode(path, bytes));
   }
 
-  /** A Markdown file up to the end of its frontmatter. Decoding the body would cost more than parsing. */
   head(path: string): FileResult<string | null> {
-    return this.#read(path, MARKDOWN_LIMIT, (bytes) => {
-      const likelyEnd = bytes.indexOf(0x0a, bytes.indexOf(FENCE_LINE) + 1) + 1;
-      return decode(path, bytes, likelyEnd).map((start) =>
-        holdsFrontmatter(start) ? start : bytes.toString(),
-      );
-    });
+    return this.#read(path, MARKDOWN_LIMIT, (bytes) => decodeHead(path, bytes));
   }
 
   /** The bytes that `use` gets are valid only until it returns. */
@@ -216,7 +136,7 @@ export class Files {
       if (!stats) return ok(null);
       if (!stats.isFile()) return err(unreadable(path, 'it is not a regular file'));
       if (stats.size > limit.bytes) return err(inFile(path, tooLarge(limit)));
-      return this.#attempt(path, () => use(readWhole(real, stats.size, this.#shared.buffer)));
+      return this.#attempt(path, () => use(readWhole(real, stats.size, this.#buffer)));
     });
   }
 
@@ -227,29 +147,5 @@ export class Files {
       this.distrust(path);
       return err(unreadable(path, error));
     }
-  }
-
-  #isInside(path: string): boolean {
-    const holds = (root: string) => isWithin(root, path);
-    return this.#boundary.roots.some(holds) || this.#boundary.moreRoots?.().some(holds) === true;
-  }
-
-  /** Walks down from a root, one step at a time. Undefined when that leaves the boundary. */
-  #follow(path: string): Target | undefined {
-    const parentPath = dirname(path);
-    let parent = this.#shared.folders.get(parentPath);
-    if (!parent) {
-      if (!this.#isInside(path)) return undefined;
-      const isRoot = parentPath === path || !this.#isInside(parentPath);
-      if (isRoot) return { path, stats: lstatSync(path, MAY_BE_MISSING) };
-      parent = this.#follow(parentPath);
-      if (!parent) return undefined;
-      if (parent.stats) this.#shared.folders.set(parentPath, parent);
-    }
-    const step = parent.path === parentPath ? path : join(parent.path, basename(path));
-    const stats = parent.stats?.isDirectory() ? lstatSync(step, MAY_BE_MISSING) : undefined;
-    if (!stats?.isSymbolicLink()) return { path: step, stats };
-    const real = realpathSync.native(step);
-    return this.#isInside(real) ? { path: real, stats: lstatSync(real) } : undefined;
   }
 }

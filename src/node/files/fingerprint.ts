@@ -1,4 +1,5 @@
 import { statSync, type Stats } from 'node:fs';
+import { MAY_BE_MISSING } from './boundary.js';
 
 /** What a path looked like when it was read. */
 export interface Fingerprint {
@@ -22,8 +23,6 @@ export function fingerprintOf(path: string, stats: Stats | undefined): Fingerpri
   const { ino, size, mtimeMs, ctimeMs } = stats;
   return { path, stats: { ino, size, mtimeMs, ctimeMs }, isReliable: hasSettled(stats) };
 }
-
-const MAY_BE_MISSING = { throwIfNoEntry: false } as const;
 
 export function isUnchanged({ path, stats: before, isReliable }: Fingerprint): boolean {
   if (!isReliable) return false;

@@ -1,5 +1,5 @@
 import { okAsync, ResultAsync } from 'neverthrow';
-import { LOG_LIMIT } from '../../input/limits.js';
+import { LOG_LIMIT } from '../../format/limits.js';
 import { readTree, type ReadObject } from './objects.js';
 import type { GitError } from './run.js';
 

@@ -1,5 +1,5 @@
 import { err, ok, ResultAsync, type Result } from 'neverthrow';
-import { LOG_LIMIT, type Limit } from '../../input/limits.js';
+import { LOG_LIMIT, type Limit } from '../../format/limits.js';
 import { OFFLINE, startGit, type GitError, type GitProcess } from './run.js';
 
 /** Something that git stores. `content` is null when it is past the limit that was asked for. */

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { DATA_LIMIT } from '../../input/limits.js';
-import type { Problem } from '../../input/problem.js';
+import { DATA_LIMIT } from '../../format/limits.js';
+import type { Problem } from '../../problem/problem.js';
 import type { ReadObject } from './objects.js';
 import { headOf, readGitFile, type Checkout, type Repository } from './repository.js';
 
@@ -9,9 +9,10 @@ import { headOf, readGitFile, type Checkout, type Repository } from './repositor
 export type GitOperation = 'merge' | 'rebase' | 'revert' | 'cherry-pick' | 'squash' | 'am';
 
 /** A git operation is under way in the checkout that would be written to. */
-export type OperationError = Problem<'git-operation-in-progress'> & {
-  readonly operation: GitOperation;
-};
+export type OperationError = Problem<
+  'git-operation-in-progress',
+  { readonly operation: GitOperation }
+>;
 
 const MARKERS: readonly (readonly [file: string, GitOperation])[] = [
   ['rebase-apply/applying', 'am'],

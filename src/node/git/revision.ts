@@ -1,5 +1,5 @@
 import { errAsync, type ResultAsync } from 'neverthrow';
-import { quote, type Problem } from '../../input/problem.js';
+import { quote, type Problem } from '../../problem/problem.js';
 import type { Revision } from '../mission/folder.js';
 import { repositoryOf, type Site } from '../project/site.js';
 import { linesOf, query, type GitError } from './run.js';

@@ -1,7 +1,7 @@
 import type { ChildProcess } from 'node:child_process';
 import type { Socket } from 'node:net';
 import { err, fromThrowable, ok, ResultAsync, type Result } from 'neverthrow';
-import { messageOf, type Problem } from '../../input/problem.js';
+import { messageOf, type Problem } from '../../problem/problem.js';
 
 /** Git is not installed, or it refused. */
 export type GitError = Problem<'git-not-found' | 'git-failed'>;

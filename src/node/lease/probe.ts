@@ -1,21 +1,20 @@
 import { join } from 'node:path';
 import { err, errAsync, ok, okAsync, ResultAsync, safeTry, type Result } from 'neverthrow';
-import { DATA_LIMIT, tooLarge } from '../../input/limits.js';
-import { inFile, type FileCode, type Problem } from '../../input/problem.js';
-import { isSafeSegment, unsafeSegment } from '../../input/text.js';
-import { isLeaseExpired, parseLease, type ParsedLease } from '../../lease/lease.js';
-import type { TaskProbe } from '../../lease/probe.js';
+import { DATA_LIMIT, tooLarge } from '../../format/limits.js';
+import { parseLease, type ParsedLease } from '../../lease/lease.js';
 import {
-  inFlightClassOf,
-  inFlightLoadOf,
-  isBlockedPreflight,
-  isResumeCandidate,
-  type InFlightCaps,
-  type InFlightClass,
-  type InFlightLoad,
-} from '../../lease/rules.js';
-import { parseTaskFile, type TaskFile } from '../../lease/task-status.js';
-import { decode, type Files } from '../files/files.js';
+  inFlightAmong,
+  probeFrom,
+  type InFlight,
+  type ProbeDiagnostic,
+  type TaskProbe,
+} from '../../lease/probe.js';
+import type { InFlightCaps } from '../../lease/rules.js';
+import { parseTaskFile } from '../../lease/task-status.js';
+import { inFile, type FileCode, type Problem } from '../../problem/problem.js';
+import { isSafeSegment, unsafeSegment } from '../../text/segment.js';
+import { decode } from '../files/content.js';
+import type { Files } from '../files/files.js';
 import { mapInSlices } from '../files/pacing.js';
 import { withObjects, type GitObject } from '../git/objects.js';
 import { linesOf, listRefs, query, type GitError } from '../git/run.js';
@@ -27,11 +26,6 @@ export interface ProbeOptions {
   readonly openPullRequests: ReadonlyMap<string, number> | Readonly<Record<string, number>>;
 }
 
-/** The tasks that have both a worktree and a branch. */
-export interface InFlight extends InFlightLoad {
-  readonly tasks: readonly (TaskProbe & { readonly class: InFlightClass })[];
-}
-
 /** Why nothing can be said of a task. */
 export type ProbeError =
   | GitError
@@ -39,10 +33,7 @@ export type ProbeError =
       'folder-not-found' | 'not-a-git-repository' | 'unsafe-segment' | 'invalid-request' | FileCode
     >;
 
-type Diagnostic = TaskProbe['diagnostics'][number];
-
 const MAIN_REF = 'refs/heads/main';
-const NO_FILE: TaskFile = { taskStatus: null, readinessVerifiedAt: null };
 
 const leaseRef = (basename: string) => `refs/sdlc/tasks/${basename}`;
 const branchRef = (basename: string) => `refs/heads/task/${basename}`;
@@ -62,13 +53,17 @@ interface Surroundings {
 function readLease(
   { refs, leases }: Surroundings,
   basename: string,
-): Result<ParsedLease | null, Diagnostic> {
+): Result<ParsedLease | null, ProbeDiagnostic> {
   const ref = leaseRef(basename);
   if (!refs.has(ref)) return ok(null);
   const object = leases.get(basename);
   if (object?.type === 'blob' && object.content)
     return decode(ref, object.content)
       .andThen(parseLease)
+      .map(({ lease, diagnostics }) => ({
+        lease,
+        diagnostics: diagnostics.map((problem) => inFile(ref, problem)),
+      }))
       .mapErr((problem) => inFile(ref, problem));
   const unreadable = {
     code: 'lease-unreadable',
@@ -80,18 +75,14 @@ function readLease(
 function probe(surroundings: Surroundings, basename: string): TaskProbe {
   const { top, files, refs, mainSubject, pullRequests } = surroundings;
   const file = join(top, 'docs', 'planning', 'tasks', `${basename}.md`);
-  const task = files
-    .head(file)
-    .andThen((text) =>
-      text === null ? ok(NO_FILE) : parseTaskFile(text).mapErr((problem) => inFile(file, problem)),
-    );
-  const parsed = readLease(surroundings, basename);
-  const { lease = null, warnings = [] } = parsed.unwrapOr(null) ?? {};
-  const errors = [parsed, task].flatMap((result): Diagnostic[] =>
-    result.isErr() ? [result.error] : [],
-  );
-  const facts = {
-    ...task.unwrapOr(NO_FILE),
+  return probeFrom({
+    basename,
+    file: files
+      .head(file)
+      .andThen((text) =>
+        text === null ? ok(null) : parseTaskFile(text).mapErr((problem) => inFile(file, problem)),
+      ),
+    lease: readLease(surroundings, basename),
     // A link that may not be followed still shows that someone made the worktree.
     worktreeExists: files.locate(join(worktreesOf(top), basename)).match(
       ({ stats }) => stats?.isDirectory() === true,
@@ -99,21 +90,9 @@ function probe(surroundings: Surroundings, basename: string): TaskProbe {
     ),
     branchExists: refs.has(branchRef(basename)),
     openPrNumber: pullRequests.get(`task/${basename}`) ?? null,
-    mainHeadIsVerifyStamp: mainSubject === `docs(tasks): verify ${basename} implementation-ready`,
-    leasePhase: lease?.phase ?? null,
-    isUncertain: errors.some(({ code }) => code !== 'frontmatter-missing'),
-  };
-  return {
-    basename,
-    ...facts,
-    leasePresent: lease !== null,
-    leasePrNumber: lease?.prNumber ?? null,
-    leaseExpired: lease !== null && isLeaseExpired(lease, new Date()),
-    lease,
-    resumeCandidate: isResumeCandidate(facts),
-    blockedPreflight: isBlockedPreflight(facts),
-    diagnostics: [...errors, ...warnings.map((warning) => inFile(leaseRef(basename), warning))],
-  };
+    mainSubject,
+    now: new Date(),
+  });
 }
 
 function pullRequestsOf(
@@ -193,16 +172,5 @@ export function listInFlight(
   root: string,
   options: ProbeOptions & { readonly caps?: InFlightCaps | undefined },
 ): ResultAsync<InFlight, ProbeError> {
-  return probeTasks(root, options).map((probes) => {
-    const tasks = probes
-      .filter((task) => task.worktreeExists && task.branchExists)
-      .map((task) => ({ ...task, class: inFlightClassOf(task) }));
-    return {
-      tasks,
-      ...inFlightLoadOf(
-        tasks.map((task) => task.class),
-        options.caps,
-      ),
-    };
-  });
+  return probeTasks(root, options).map((probes) => inFlightAmong(probes, options.caps));
 }

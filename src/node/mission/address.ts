@@ -1,8 +1,8 @@
 import { basename, dirname, relative, resolve, sep } from 'node:path';
 import { err, errAsync, okAsync, type Result, type ResultAsync } from 'neverthrow';
-import { isMapping } from '../../input/json.js';
-import type { Problem } from '../../input/problem.js';
 import { MISSIONS_FOLDER } from '../../mission/layout.js';
+import type { Problem } from '../../problem/problem.js';
+import { isMapping } from '../../schema/mapping.js';
 import { resolveRevision, type RevisionError } from '../git/revision.js';
 import { folderNotFound, openSite, realFolder, type Site } from '../project/site.js';
 import type { Revision } from './folder.js';

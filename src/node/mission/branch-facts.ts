@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { err, ok, safeTry, type Result, type ResultAsync } from 'neverthrow';
+import { LOG_LIMIT } from '../../format/limits.js';
 import {
   copyOf,
   surplus,
@@ -9,11 +10,11 @@ import {
   type MissionBranch,
   type Tip,
 } from '../../home/facts.js';
-import { LOG_LIMIT } from '../../input/limits.js';
-import type { FileCode, Problem } from '../../input/problem.js';
 import type { MissionIdentity } from '../../mission/identity.js';
 import { MISSIONS_FOLDER } from '../../mission/layout.js';
-import { unreadable, type Files } from '../files/files.js';
+import type { FileCode, Problem } from '../../problem/problem.js';
+import { unreadable } from '../files/content.js';
+import type { Files } from '../files/files.js';
 import type { GitError } from '../git/run.js';
 import { readCheckedOutCopy, readCopy, type Place } from './copy.js';
 import { folderInCommit, folderOnDisk, type Folder } from './folder.js';

@@ -1,12 +1,12 @@
 import { join, relative, sep } from 'node:path';
 import { ok, okAsync, type Result } from 'neverthrow';
+import { DATA_LIMIT, LOG_LIMIT, type InputCode } from '../../format/limits.js';
 import type { CheckedOutCopy, Copy, CopyLog } from '../../home/facts.js';
-import { DATA_LIMIT, LOG_LIMIT, type InputCode } from '../../input/limits.js';
-import { inFile, type FileCode, type Problem } from '../../input/problem.js';
 import { parseEventLog, type LogError } from '../../log/parse-log.js';
 import type { EventLog } from '../../log/rows.js';
 import { parseMissionMeta, type MissionMeta } from '../../mission/identity.js';
 import { LOG_FILE, META_FILE } from '../../mission/layout.js';
+import { inFile, type FileCode, type Problem } from '../../problem/problem.js';
 import { headOf, type Checkout } from '../git/repository.js';
 import type { GitError } from '../git/run.js';
 import { folderInCommit, folderOnDisk, type Folder } from './folder.js';

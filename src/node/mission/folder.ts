@@ -1,10 +1,11 @@
 import { posix, sep } from 'node:path';
 import { err, ok, okAsync, ResultAsync } from 'neverthrow';
-import { LOG_LIMIT, MARKDOWN_LIMIT, tooLarge, type Limit } from '../../input/limits.js';
-import { inFile } from '../../input/problem.js';
-import { compareText } from '../../input/text.js';
+import { LOG_LIMIT, MARKDOWN_LIMIT, tooLarge, type Limit } from '../../format/limits.js';
 import { MISSION_ENTRIES, TASKS_FOLDER } from '../../mission/layout.js';
-import { decode, unreadable, type FileResult, type Files } from '../files/files.js';
+import { inFile } from '../../problem/problem.js';
+import { compareText } from '../../text/text.js';
+import { decode, unreadable, type FileResult } from '../files/content.js';
+import type { Files } from '../files/files.js';
 import { readTree, type GitObject, type ReadObject, type TreeEntry } from '../git/objects.js';
 import type { GitError } from '../git/run.js';
 

@@ -1,13 +1,13 @@
 import { err, ok, Result, type ResultAsync } from 'neverthrow';
-import { DATA_LIMIT } from '../../input/limits.js';
-import { inFile, type Problem } from '../../input/problem.js';
-import type { FileText } from '../../input/text.js';
-import { EMPTY_LOG, type LogError } from '../../log/parse-log.js';
+import type { FileText } from '../../format/file-text.js';
+import { DATA_LIMIT } from '../../format/limits.js';
+import { EMPTY_LOG, type DamagedLog } from '../../log/parse-log.js';
 import { assembleMission } from '../../mission/build.js';
 import { LANES_FILE, LOG_FILE, META_FILE, TASKS_FOLDER } from '../../mission/layout.js';
 import type { Mission } from '../../mission/mission.js';
+import { inFile, type Problem } from '../../problem/problem.js';
 import { isWPFileName, laneOfFolder, parseWPPath } from '../../work-package/file-name.js';
-import { textOrProblem, type FileResult } from '../files/files.js';
+import { textOrProblem, type FileResult } from '../files/content.js';
 import type { RevisionError } from '../git/revision.js';
 import { openerFor, revisionOf, withMission, type ReadOptions } from './address.js';
 import type { StoredLog } from './copy.js';
@@ -15,7 +15,7 @@ import type { Folder } from './folder.js';
 import type { OpenError, OpenMission } from './open.js';
 
 /** Why a mission's own files cannot be read. A damaged log's error has `badLines` and `salvaged`. */
-export type LoadError = LogError | OpenError;
+export type LoadError = DamagedLog | OpenError;
 
 /** Why a mission or project cannot be read. */
 export type ReadError = LoadError | RevisionError | Problem<'invalid-request'>;

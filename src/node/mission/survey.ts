@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { okAsync, type Result, type ResultAsync } from 'neverthrow';
-import { once } from '../../input/once.js';
 import { MISSIONS_FOLDER } from '../../mission/layout.js';
+import { once } from '../../schema/once.js';
 import type { Files } from '../files/files.js';
 import { NO_BRANCHES, readBranches, type Branches, type Worktree } from '../git/branches.js';
 import { withObjects, type ReadObject } from '../git/objects.js';

@@ -1,25 +1,16 @@
 import { basename, join, posix } from 'node:path';
 import { err, ok, Result, safeTry, type ResultAsync } from 'neverthrow';
-import { conflictIn } from '../../input/conflict.js';
-import type { Mapping } from '../../input/json.js';
-import { DATA_LIMIT, MARKDOWN_LIMIT } from '../../input/limits.js';
-import { inFile, quote, type FileCode, type Problem } from '../../input/problem.js';
-import { isBlank } from '../../lane/guards.js';
-import { toChange, type Change } from '../../openspec/change.js';
-import {
-  checkPriorPhase,
-  METADATA_FILE,
-  NO_PHASE,
-  parseMetadata,
-  phaseKeysOf,
-  type MetadataCode,
-} from '../../openspec/metadata.js';
+import { DATA_LIMIT, MARKDOWN_LIMIT, type Limit } from '../../format/limits.js';
+import { assembleChange, QUESTION_FILE } from '../../openspec/assemble.js';
+import type { Change } from '../../openspec/change.js';
+import { METADATA_FILE, parseMetadata, type MetadataCode } from '../../openspec/metadata.js';
 import { nestedChanges, nestedChangesIn } from '../../openspec/nesting.js';
-import { Phase } from '../../openspec/phase.js';
-import { parseQuestion } from '../../openspec/question.js';
 import { DEFAULT_SCHEMA, hasWildcard, trackedGlobOf } from '../../openspec/schema.js';
-import { countTasks, hidesTasks } from '../../openspec/tasks.js';
-import type { FileResult, Files } from '../files/files.js';
+import { inFile, quote, type FileCode, type Problem } from '../../problem/problem.js';
+import type { Mapping } from '../../schema/mapping.js';
+import { isBlank } from '../../text/text.js';
+import type { FileResult } from '../files/content.js';
+import type { Files } from '../files/files.js';
 import { mapInSlices } from '../files/pacing.js';
 import { folderNotFound, openSite } from '../project/site.js';
 
@@ -33,17 +24,9 @@ export interface OpenSpecBoard {
   >[];
 }
 
-export const QUESTION_FILE = 'needs-human.md';
 export const ARCHIVE_FOLDER = 'archive';
 
 const TASKS_FILE = 'tasks.md';
-const HIDDEN_TASKS = {
-  code: 'tasks-line-ends',
-  message:
-    'Some lines end in a lone CR, so OpenSpec does not count all the checkboxes. Save the tasks with LF or CRLF.',
-} as const;
-
-type Diagnostic = Change['diagnostics'][number];
 type Tracks = (path: string) => boolean;
 
 interface Project {
@@ -158,52 +141,26 @@ function readChange(
   archived: boolean,
 ): Change {
   const directory = join(changesFolder(root), archived ? ARCHIVE_FOLDER : '', folder);
-  const diagnostics: Diagnostic[] = [];
-  const orReport = <T, Fallback>(result: Result<T, Diagnostic>, fallback: Fallback): T | Fallback =>
-    result.orTee((problem) => diagnostics.push(problem)).unwrapOr(fallback);
-
-  const metadataFile = join(directory, METADATA_FILE);
-  const metadata = orReport<Mapping | null, Mapping>(readYaml(files, metadataFile), {});
-  const keys = orReport(
-    phaseKeysOf(metadata ?? {}).mapErr((problem) => inFile(metadataFile, problem)),
-    NO_PHASE,
-  );
-  orReport(
-    checkPriorPhase(metadata ?? {}).mapErr((problem) => inFile(metadataFile, problem)),
-    null,
-  );
-  const tracks = project.schemas.get(metadata ? metadata.schema : project.defaultSchema);
-  const tasksIn = (path: string) => {
-    const text = orReport(readTasks(files, path, tracks), '');
-    const conflict = conflictIn(text, 'change-file-conflicted');
-    if (conflict) diagnostics.push(inFile(path, conflict));
-    if (hidesTasks(text)) diagnostics.push(inFile(path, HIDDEN_TASKS));
-    return countTasks(text);
-  };
+  const read = (name: string, limit: Limit) => ({
+    file: join(directory, name),
+    text: files.text(join(directory, name), limit),
+  });
   const worktree = join(root, '.worktrees', folder);
-  const questionText =
-    keys.phase === Phase.NeedsHuman
-      ? orReport(files.text(join(directory, QUESTION_FILE), MARKDOWN_LIMIT), null)
-      : null;
-  const conflict = conflictIn(questionText ?? '', 'change-file-conflicted');
-  if (conflict) diagnostics.push(inFile(join(directory, QUESTION_FILE), conflict));
-  return toChange(folder, {
-    ...keys,
+  return assembleChange({
+    folder,
     directory,
     archived,
-    tasks: tasksIn(directory),
-    worktreeTasks:
-      !archived && files.isFolder(worktree) ? tasksIn(join(changesFolder(worktree), folder)) : null,
-    question:
-      questionText === null
-        ? null
-        : orReport(
-            parseQuestion(questionText).mapErr((problem) =>
-              inFile(join(directory, QUESTION_FILE), problem),
-            ),
-            null,
-          ),
-    diagnostics,
+    metadata: read(METADATA_FILE, DATA_LIMIT),
+    question: () => read(QUESTION_FILE, MARKDOWN_LIMIT),
+    tasks: (metadata) => {
+      const tracks = project.schemas.get(metadata ? metadata.schema : project.defaultSchema);
+      const tasksIn = (file: string) => ({ file, text: readTasks(files, file, tracks) });
+      const hasWorktree = !archived && files.isFolder(worktree);
+      return {
+        own: tasksIn(directory),
+        inWorktree: hasWorktree ? tasksIn(join(changesFolder(worktree), folder)) : null,
+      };
+    },
   });
 }
 

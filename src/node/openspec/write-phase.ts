@@ -1,47 +1,28 @@
 import { join } from 'node:path';
-import { err, ok, okAsync, Result, ResultAsync, safeTry } from 'neverthrow';
-import { DATA_LIMIT, exceeds, MARKDOWN_LIMIT, tooLarge } from '../../input/limits.js';
-import { inFile, quote, type FileCode, type Problem } from '../../input/problem.js';
-import { isBlank } from '../../lane/guards.js';
+import { err, ok, okAsync, ResultAsync, safeTry, type Result } from 'neverthrow';
+import { DATA_LIMIT, MARKDOWN_LIMIT, type Limit } from '../../format/limits.js';
+import { QUESTION_FILE } from '../../openspec/assemble.js';
+import { METADATA_FILE, type MetadataCode } from '../../openspec/metadata.js';
 import {
-  checkPriorPhase,
-  editMetadata,
-  METADATA_FILE,
-  parseMetadata,
-  phaseKeysOf,
-  type MetadataCode,
-} from '../../openspec/metadata.js';
-import {
-  Phase,
-  phaseAfter,
-  type PhaseMoveCode,
-  type PhaseOperation,
-} from '../../openspec/phase.js';
-import { renderQuestion, withAnswer } from '../../openspec/question.js';
-import { decode, type Files } from '../files/files.js';
+  checkPhaseRequest,
+  planPhaseWrite,
+  type PhaseRefusals,
+  type PhaseRequest,
+} from '../../openspec/phase-write.js';
+import type { Phase, PhaseOperation } from '../../openspec/phase.js';
+import { quote, type FileCode, type Problem } from '../../problem/problem.js';
 import { openSite, type Site } from '../project/site.js';
-import {
-  applyChanges,
-  writablePath,
-  type FileChange,
-  type RestoreError,
-} from '../write/file-changes.js';
+import { applyChanges, writablePath, type RestoreError } from '../write/file-changes.js';
 import { withLocks, type LockError, type WaitOptions } from '../write/lock.js';
 import { inTurn } from '../write/queue.js';
-import {
-  ARCHIVE_FOLDER,
-  changesFolder,
-  nestingOf,
-  QUESTION_FILE,
-  readDefaultSchema,
-} from './read-board.js';
+import { ARCHIVE_FOLDER, changesFolder, nestingOf, readDefaultSchema } from './read-board.js';
 
-/** Why a change's phase was not moved. Its files are as they were. */
-export type PhaseWriteError =
+/** Why this operation did not move a change's phase. Its files are as they were, unless the code is `restore-failed`. */
+export type PhaseWriteError<Operation extends PhaseOperation = PhaseOperation> =
   | LockError
   | RestoreError
+  | Problem<PhaseRefusals[Operation]>
   | Problem<
-      | PhaseMoveCode
       | MetadataCode
       | FileCode
       | 'folder-not-found'
@@ -49,18 +30,7 @@ export type PhaseWriteError =
       | 'change-id-invalid'
       | 'change-not-found'
       | 'change-nested'
-      | 'question-empty'
-      | 'answer-empty'
-      | 'question-file-missing'
     >;
-
-interface Edit {
-  readonly operation: PhaseOperation;
-  /** The phase that the caller expects the operation to reach. */
-  readonly to?: Phase | undefined;
-  /** Gives the new `needs-human.md` from the old one, which is null when there is none. */
-  readonly question?: (text: string | null) => Result<string, PhaseWriteError>;
-}
 
 function findChange(site: Site, id: string): Result<string, PhaseWriteError> {
   if (typeof id !== 'string' || !/^(?!\.\.?$)[\w.-]+$/.test(id)) {
@@ -91,50 +61,34 @@ function findChange(site: Site, id: string): Result<string, PhaseWriteError> {
     });
 }
 
-function rewrite(
-  files: Files,
-  file: string,
-  edit: (text: string | null) => Result<string, PhaseWriteError>,
-): Result<FileChange, PhaseWriteError> {
-  return safeTry<FileChange, PhaseWriteError>(function* () {
-    const path = yield* writablePath(files, file);
-    const previous = yield* files.bytes(path, MARKDOWN_LIMIT);
-    const text = yield* edit(previous && (yield* decode(path, previous)));
-    return exceeds(text, MARKDOWN_LIMIT)
-      ? err(tooLarge(MARKDOWN_LIMIT))
-      : ok({ path, text, isNew: previous === null });
-  }).mapErr((problem) => inFile(file, problem));
-}
-
-function applyEdit(site: Site, directory: string, edit: Edit): ResultAsync<Phase, PhaseWriteError> {
-  return safeTry<Phase, PhaseWriteError>(async function* () {
-    const files = site.newFiles();
-    const file = join(directory, METADATA_FILE);
-    const stored = yield* parseMetadata((yield* files.text(file, DATA_LIMIT)) ?? '').mapErr(
-      (problem) => inFile(file, problem),
+function applyRequest(
+  site: Site,
+  directory: string,
+  request: PhaseRequest,
+): ResultAsync<Phase, PhaseWriteError> {
+  const files = site.newFiles();
+  const open = (name: string, limit: Limit) =>
+    writablePath(files, join(directory, name)).andThen((file) =>
+      files.text(file, limit).map((text) => ({ file, text })),
     );
-    const keys = yield* phaseKeysOf(stored).mapErr((problem) => inFile(file, problem));
-    yield* checkPriorPhase(stored).mapErr((problem) => inFile(file, problem));
-    const phase = yield* phaseAfter(keys, edit.operation);
-    if ((edit.to ?? phase) !== phase) {
-      return err({
-        code: 'illegal-phase-move',
-        message: `The next phase is ${phase}, not ${String(edit.to)}. Phases move one step at a time.`,
-      } as const);
-    }
-    const isEscalation = phase === Phase.NeedsHuman;
-    const changes = {
-      // Without a schema, OpenSpec's own commands fail on the change.
-      ...(isBlank(stored.schema) && { schema: yield* readDefaultSchema(site.root, files) }),
-      phase,
-      priorPhase: isEscalation ? keys.phase : null,
-      escalatedAt: isEscalation ? new Date().toISOString() : null,
-    };
-    const question = edit.question
-      ? [yield* rewrite(files, join(directory, QUESTION_FILE), edit.question)]
-      : [];
-    const metadata = yield* rewrite(files, file, (text) => editMetadata(text ?? '', changes));
-    return applyChanges([...question, metadata], () => okAsync(phase));
+  const unread = { file: join(directory, QUESTION_FILE), text: null };
+  return safeTry<Phase, PhaseWriteError>(async function* () {
+    const metadata = yield* open(METADATA_FILE, DATA_LIMIT);
+    const question =
+      request.operation === 'advance' ? unread : yield* open(QUESTION_FILE, MARKDOWN_LIMIT);
+    const defaultSchema = () => readDefaultSchema(site.root, files);
+    const plan = yield* planPhaseWrite(request, {
+      metadata,
+      question,
+      defaultSchema,
+      now: new Date(),
+    });
+    const change = (stored: typeof metadata, text: string | null) =>
+      text === null ? [] : [{ path: stored.file, text, isNew: stored.text === null }];
+    return await applyChanges(
+      [...change(question, plan.question), ...change(metadata, plan.metadata)],
+      () => okAsync(plan.phase),
+    );
   });
 }
 
@@ -149,21 +103,23 @@ async function lockFor({ repository }: Site, directory: string): Promise<string>
   return join(repository?.gitDirectory ?? tmpdir(), `worklanes-${name}.lock`);
 }
 
-function editChange(
+function editChange<Request extends PhaseRequest>(
   root: string,
   id: string,
-  options: WaitOptions,
-  edit: Result<Edit, PhaseWriteError>,
-): ResultAsync<Phase, PhaseWriteError> {
-  return openSite(root).asyncAndThen((site) =>
-    Result.combine([findChange(site, id), edit]).asyncAndThen(([directory, checked]) =>
-      inTurn(site.repository?.gitDirectory ?? site.root, options.signal, () =>
-        ResultAsync.fromSafePromise(lockFor(site, directory)).andThen((lock) =>
-          withLocks([lock], options, () => applyEdit(site, directory, checked)),
+  request: Request & WaitOptions,
+): ResultAsync<Phase, PhaseWriteError<Request['operation']>> {
+  const edited = openSite(root).asyncAndThen((site) =>
+    findChange(site, id)
+      .andThrough(() => checkPhaseRequest(request))
+      .asyncAndThen((directory) =>
+        inTurn(site.repository?.gitDirectory ?? site.root, request.signal, () =>
+          ResultAsync.fromSafePromise(lockFor(site, directory)).andThen((lock) =>
+            withLocks([lock], request, () => applyRequest(site, directory, request)),
+          ),
         ),
       ),
-    ),
   );
+  return edited as ResultAsync<Phase, PhaseWriteError<Request['operation']>>;
 }
 
 /**
@@ -174,8 +130,8 @@ export function advanceChange(
   root: string,
   id: string,
   options?: WaitOptions & { readonly to?: Phase | undefined },
-): ResultAsync<Phase, PhaseWriteError> {
-  return editChange(root, id, { ...options }, ok({ operation: 'advance', to: options?.to }));
+): ResultAsync<Phase, PhaseWriteError<'advance'>> {
+  return editChange(root, id, { ...options, operation: 'advance' });
 }
 
 /** Stops a coded or reviewed change with a question for a human. It replaces the previous question. */
@@ -183,20 +139,8 @@ export function escalateChange(
   root: string,
   id: string,
   request: WaitOptions & { readonly question: string; readonly context?: string | undefined },
-): ResultAsync<Phase, PhaseWriteError> {
-  const { question, context } = { ...request };
-  const edit: Edit = {
-    operation: 'escalate',
-    question: () => ok(renderQuestion(question, isBlank(context) ? '' : context)),
-  };
-  return editChange(
-    root,
-    id,
-    { ...request },
-    isBlank(question)
-      ? err({ code: 'question-empty', message: 'An escalation needs a question.' })
-      : ok(edit),
-  );
+): ResultAsync<Phase, PhaseWriteError<'escalate'>> {
+  return editChange(root, id, { ...request, operation: 'escalate' });
 }
 
 /** Records the answer to a change's question, and gives the phase that it returns to. */
@@ -204,22 +148,6 @@ export function answerChange(
   root: string,
   id: string,
   request: WaitOptions & { readonly answer: string },
-): ResultAsync<Phase, PhaseWriteError> {
-  const { answer } = { ...request };
-  const edit: Edit = {
-    operation: 'answer',
-    question: (text) =>
-      text === null
-        ? err({
-            code: 'question-file-missing',
-            message: 'The question is gone. Restore this file.',
-          })
-        : ok(withAnswer(text, answer)),
-  };
-  return editChange(
-    root,
-    id,
-    { ...request },
-    isBlank(answer) ? err({ code: 'answer-empty', message: 'An answer needs text.' }) : ok(edit),
-  );
+): ResultAsync<Phase, PhaseWriteError<'answer'>> {
+  return editChange(root, id, { ...request, operation: 'answer' });
 }

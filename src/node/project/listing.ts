@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import { ok, okAsync, Result, safeTry, type ResultAsync } from 'neverthrow';
-import type { FileCode, Problem } from '../../input/problem.js';
 import type { MissionIdentity } from '../../mission/identity.js';
 import { MISSIONS_FOLDER } from '../../mission/layout.js';
+import type { FileCode, Problem } from '../../problem/problem.js';
 import { pacer } from '../files/pacing.js';
 import { NO_BRANCHES } from '../git/branches.js';
 import { readTree } from '../git/objects.js';

@@ -1,9 +1,9 @@
 import { basename } from 'node:path';
 import { err, ok, safeTry, type ResultAsync } from 'neverthrow';
-import { uniqueBy } from '../../input/collections.js';
-import { isSafeSegment } from '../../input/text.js';
+import { uniqueBy } from '../../collection/group.js';
 import { findMission, type HandleError } from '../../mission/handle.js';
 import { parseMissionMeta, type MissionIdentity } from '../../mission/identity.js';
+import { isSafeSegment } from '../../text/segment.js';
 import { readMeta } from '../mission/copy.js';
 import { folderOnDisk } from '../mission/folder.js';
 import { findAnchor } from '../mission/main-copy.js';

@@ -1,11 +1,11 @@
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { err, ok, safeTry, type Result, type ResultAsync } from 'neverthrow';
-import { uniqueBy } from '../../input/collections.js';
-import { once } from '../../input/once.js';
-import { compareText } from '../../input/text.js';
+import { uniqueBy } from '../../collection/group.js';
 import { MISSIONS_FOLDER } from '../../mission/layout.js';
 import type { Mission } from '../../mission/mission.js';
+import { once } from '../../schema/once.js';
+import { compareText } from '../../text/text.js';
 import { openerFor, revisionOf, type ReadOptions } from '../mission/address.js';
 import type { ReadError } from '../mission/read-mission.js';
 import { withSurvey, type Survey } from '../mission/survey.js';

@@ -1,9 +1,9 @@
 import { join } from 'node:path';
 import { ok, type Result } from 'neverthrow';
-import type { Mapping } from '../../input/json.js';
-import { DATA_LIMIT, type InputCode } from '../../input/limits.js';
-import { inFile, type FileCode, type Problem } from '../../input/problem.js';
-import { parseYamlMapping } from '../../input/yaml.js';
+import { DATA_LIMIT, type InputCode } from '../../format/limits.js';
+import { parseYamlMapping } from '../../format/yaml.js';
+import { inFile, type FileCode, type Problem } from '../../problem/problem.js';
+import type { Mapping } from '../../schema/mapping.js';
 import type { Survey } from '../mission/survey.js';
 
 function readSettingsFile({ site, files }: Pick<Survey, 'site' | 'files'>, name: string) {

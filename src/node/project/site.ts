@@ -1,8 +1,9 @@
 import { realpathSync, statSync } from 'node:fs';
 import { join, relative, resolve, sep } from 'node:path';
 import { err, fromThrowable, ok, type Result } from 'neverthrow';
-import { once } from '../../input/once.js';
-import { inFile, messageOf, type Problem } from '../../input/problem.js';
+import { inFile, messageOf, type Problem } from '../../problem/problem.js';
+import { once } from '../../schema/once.js';
+import { Boundary } from '../files/boundary.js';
 import { Files } from '../files/files.js';
 import { checkoutsOf, findRepository, type Checkout, type Repository } from '../git/repository.js';
 
@@ -47,13 +48,20 @@ export function openSite(path: string): Result<Site, Problem<'folder-not-found'>
     const checkouts = once(() => (repository ? checkoutsOf(repository) : []));
     const top = repository?.checkout.path ?? root;
     const mainTop = repository?.main?.path ?? top;
-    const boundary = {
-      roots: [top, mainTop, repository?.gitDirectory ?? top],
-      moreRoots: () => checkouts().map((checkout) => checkout.path),
-    };
+    const newBoundary = () =>
+      new Boundary([top, mainTop, repository?.gitDirectory ?? top], () =>
+        checkouts().map((checkout) => checkout.path),
+      );
     const prefix = relative(top, root).replaceAll(sep, '/');
     const mainRoot = join(mainTop, prefix);
-    return { root, mainRoot, prefix, repository, checkouts, newFiles: () => new Files(boundary) };
+    return {
+      root,
+      mainRoot,
+      prefix,
+      repository,
+      checkouts,
+      newFiles: () => new Files(newBoundary()),
+    };
   });
 }
 

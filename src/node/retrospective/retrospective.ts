@@ -1,12 +1,10 @@
 import { join } from 'node:path';
 import { err, ok, type Result, type ResultAsync } from 'neverthrow';
-import { instantOf, type Instant } from '../../input/instant.js';
-import { DATA_LIMIT } from '../../input/limits.js';
-import { inFile, type Problem } from '../../input/problem.js';
-import { isSafeSegment } from '../../input/text.js';
+import { DATA_LIMIT } from '../../format/limits.js';
 import { EMPTY_LOG } from '../../log/parse-log.js';
 import { MISSIONS_FOLDER } from '../../mission/layout.js';
 import type { Mission } from '../../mission/mission.js';
+import { inFile, type Problem } from '../../problem/problem.js';
 import {
   missingArtifacts,
   type MissionRef,
@@ -18,6 +16,8 @@ import {
   RECORD_FILE,
   type RecordAuthor,
 } from '../../retrospective/record.js';
+import { isSafeSegment } from '../../text/segment.js';
+import { instantOf, type Instant } from '../../time/instant.js';
 import { folderOnDisk } from '../mission/folder.js';
 import { artifactFolders, type OpenMission } from '../mission/open.js';
 import { loadMission, type LoadedMission, type LoadError } from '../mission/read-mission.js';
@@ -32,7 +32,7 @@ const refOf = ({
   slug,
   directory,
 }: Pick<Mission, 'id' | 'slug' | 'directory'>): MissionRef => ({
-  id: id ?? '',
+  id,
   slug,
   directory,
 });

@@ -1,18 +1,25 @@
-import { err, ok, Result, safeTry, type ResultAsync } from 'neverthrow';
-import { uniqueBy } from '../../input/collections.js';
-import { MARKDOWN_LIMIT } from '../../input/limits.js';
-import { quote, type Problem } from '../../input/problem.js';
+import { err, errAsync, ok, okAsync, Result, ResultAsync } from 'neverthrow';
+import { uniqueBy } from '../../collection/group.js';
+import { MARKDOWN_LIMIT } from '../../format/limits.js';
+import { appliedTransitions } from '../../log/history.js';
 import { isNumberedId } from '../../log/wp-id.js';
 import { TASKS_FOLDER } from '../../mission/layout.js';
-import { workPackageOf, wpNotFound } from '../../mission/mission.js';
+import { workPackageOf, wpNotFound, type WPNotFound } from '../../mission/mission.js';
 import { readRoster } from '../../mission/roster.js';
-import { openFeedbackReference } from '../../review/fix-mode.js';
+import type { FileCode, Problem } from '../../problem/problem.js';
+import {
+  openFeedbackReference,
+  standingFeedback,
+  type Feedback,
+  type Lead,
+  type UnresolvedFeedback,
+} from '../../review/fix-mode.js';
 import { listCycle, type ListedCycle } from '../../review/listing.js';
 import { cycleFilesOf } from '../../review/numbering.js';
 import { pointerParts } from '../../review/pointer.js';
-import { classifyReference } from '../../review/reference.js';
+import { classifyReference, type Reference } from '../../review/reference.js';
 import { belongsTo, parseWPPath } from '../../work-package/file-name.js';
-import { textOrProblem, type FileResult } from '../files/files.js';
+import { textOrProblem, type FileResult } from '../files/content.js';
 import { withMission } from '../mission/address.js';
 import type { Folder } from '../mission/folder.js';
 import { artifactFolders, type OpenMission } from '../mission/open.js';
@@ -23,20 +30,10 @@ import {
   type LoadError,
 } from '../mission/read-mission.js';
 import type { Survey } from '../mission/survey.js';
-import { resolvePointer, resolveReference, type ResolvedReference } from './resolve.js';
+import { resolvePointer, resolveReference } from './resolve.js';
 
-/** The feedback that an implementer must address. */
-export interface Feedback {
-  /** The `reviewRef` of the rejection. */
-  readonly reference: string;
-  /** The file that it leads to. */
-  readonly path: string;
-  /** The review that a pointer names. For any other reference, the latest review. */
-  readonly review: ListedCycle;
-  readonly warnings: ResolvedReference['warnings'];
-}
-
-type FeedbackError = LoadError | Problem<'wp-not-found' | 'review-feedback-unresolved'>;
+/** Why a work package's feedback cannot be given. */
+export type FeedbackError = LoadError | WPNotFound | UnresolvedFeedback;
 
 /** A migrated id such as a ULID shows only inside the file, whose name gives the folder's. */
 function folderIdOf(folder: Folder, wpId: string): FileResult<string> {
@@ -88,7 +85,7 @@ export function readCycles(open: OpenMission, wpId: string): FileResult<ListedCy
 export function listReviewCycles(
   directory: string,
   wpId: string,
-): ResultAsync<ListedCycle[], LoadError | Problem<'wp-not-found'>> {
+): ResultAsync<ListedCycle[], LoadError | WPNotFound> {
   return withMission(directory, (open) =>
     readCycles(open, typeof wpId === 'string' ? wpId : '').andThen((cycles) =>
       cycles.length > 0
@@ -100,33 +97,44 @@ export function listReviewCycles(
   );
 }
 
-function findFeedback(
+/** Gathers what a reference leads to, for `standingFeedback` to judge. */
+async function leadOf(
+  loaded: LoadedMission,
+  survey: Survey,
+  wpId: string,
+  reference: Reference,
+): Promise<Result<Lead, Problem<FileCode>>> {
+  if (reference.kind !== 'canonical') {
+    const { path, reason, diagnostics } = await resolveReference(survey, reference);
+    return readCycles(loaded, wpId).map((cycles) => ({
+      kind: 'file',
+      path: path === null ? err(reason) : ok(path),
+      latest: cycles.at(-1),
+      diagnostics,
+    }));
+  }
+  const { cycleNumber } = pointerParts(reference.pointer);
+  const review = await resolvePointer(survey, reference.pointer, loaded).map(({ file, text }) =>
+    listCycle(file, cycleNumber, text),
+  );
+  return ok({ kind: 'review', review });
+}
+
+export function findFeedback(
   loaded: LoadedMission,
   survey: Survey,
   wpId: string,
 ): ResultAsync<Feedback | null, FeedbackError> {
   const { mission } = loaded;
-  return safeTry<Feedback | null, FeedbackError>(async function* () {
-    if (!workPackageOf(mission, wpId)) return err(wpNotFound(mission, wpId));
-    const reference = openFeedbackReference(mission.log, wpId);
-    if (reference === null) return ok(null);
-    const unresolved = ({ message }: Problem) =>
-      ({
-        code: 'review-feedback-unresolved',
-        message: `${wpId} was sent back with ${quote(reference)}, which leads to no valid review. ${message}`,
-      }) as const;
-    const read = yield* classifyReference(reference).mapErr(unresolved);
-    if (read.kind === 'canonical') {
-      const { file, text } = yield* resolvePointer(survey, read.pointer, loaded).mapErr(unresolved);
-      const review = listCycle(file, pointerParts(read.pointer).cycleNumber, text);
-      return ok({ reference, path: file, review, warnings: [] });
-    }
-    const review = (yield* readCycles(loaded, wpId)).at(-1);
-    if (!review) return ok(null);
-    const { path, reason, warnings } = await resolveReference(survey, read);
-    if (reason) return err(unresolved(reason));
-    return ok(path === null ? null : { reference, path, review, warnings });
-  });
+  if (!workPackageOf(mission, wpId)) return errAsync(wpNotFound(mission, wpId));
+  const reference = openFeedbackReference(appliedTransitions(mission.log, wpId));
+  if (reference === null) return okAsync(null);
+  return classifyReference(reference)
+    .match<ResultAsync<Lead, Problem<FileCode>>>(
+      (read) => new ResultAsync(leadOf(loaded, survey, wpId, read)),
+      (problem) => okAsync<Lead>({ kind: 'review', review: err(problem) }),
+    )
+    .andThen((lead) => standingFeedback(wpId, reference, lead));
 }
 
 /** Fix mode: the feedback that still stands against a work package, or null when there is none. */

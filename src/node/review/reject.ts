@@ -1,13 +1,13 @@
 import { relative, sep } from 'node:path';
 import { ok, Result, type ResultAsync } from 'neverthrow';
-import { isSafeSegment } from '../../input/text.js';
 import type { ReviewResult } from '../../lane/context.js';
 import { TASKS_FOLDER } from '../../mission/layout.js';
 import { workPackageOf, wpSlugOf } from '../../mission/mission.js';
 import type { ReviewCycle } from '../../review/cycle.js';
 import type { ReviewPointer } from '../../review/pointer.js';
+import { isSafeSegment } from '../../text/segment.js';
 import { planRejection, type RejectionError, type RejectRequest } from '../../write/rejection.js';
-import type { FileResult } from '../files/files.js';
+import type { FileResult } from '../files/content.js';
 import { findRepository } from '../git/repository.js';
 import { artifactFolders } from '../mission/open.js';
 import type { LoadedMission } from '../mission/read-mission.js';

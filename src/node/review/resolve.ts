@@ -1,10 +1,13 @@
 import { homedir } from 'node:os';
 import { resolve } from 'node:path';
 import { err, ok, okAsync, type Result, type ResultAsync } from 'neverthrow';
-import { MARKDOWN_LIMIT } from '../../input/limits.js';
-import { inFile, quote, type FileCode, type Problem } from '../../input/problem.js';
+import { MARKDOWN_LIMIT } from '../../format/limits.js';
+import type { HandleError } from '../../mission/handle.js';
+import type { MissionIdentity } from '../../mission/identity.js';
 import { TASKS_FOLDER } from '../../mission/layout.js';
+import { inFile, quote, type Problem } from '../../problem/problem.js';
 import { parseReviewCycle, type ReviewCycle, type ReviewCycleCode } from '../../review/cycle.js';
+import type { ReferenceDiagnostic } from '../../review/fix-mode.js';
 import {
   artifactPath,
   pointerParts,
@@ -15,7 +18,7 @@ import {
 import { classifyReference, type Reference } from '../../review/reference.js';
 import { belongsTo } from '../../work-package/file-name.js';
 import { readWPFile } from '../../work-package/metadata.js';
-import type { FileResult } from '../files/files.js';
+import type { FileResult } from '../files/content.js';
 import { artifactFolders, type OpenError, type OpenMission } from '../mission/open.js';
 import { withSurvey, type Survey } from '../mission/survey.js';
 import { openByHandle } from '../project/lookup.js';
@@ -23,7 +26,7 @@ import { openSite } from '../project/site.js';
 
 /** Where a `reviewRef` leads. */
 export type ResolvedReference = {
-  readonly warnings: readonly Problem<'pointer-legacy' | 'pointer-legacy-malformed' | FileCode>[];
+  readonly diagnostics: readonly ReferenceDiagnostic[];
 } &
   /** A marker, which is not meant to lead anywhere. */
   (
@@ -43,8 +46,7 @@ export type ResolvedReference = {
 
 /** Why a reference leads to no review. */
 export type Unresolved =
-  | OpenError
-  | Problem<ReviewCycleCode | 'mission-not-found' | 'mission-ambiguous' | 'pointer-unresolved'>;
+  OpenError | HandleError<MissionIdentity> | Problem<ReviewCycleCode | 'pointer-unresolved'>;
 
 /** A review that a pointer leads to. */
 export interface FoundReview {
@@ -116,8 +118,8 @@ export async function resolveReference(
 ): Promise<ResolvedReference> {
   const { site } = survey;
   const { kind } = reference;
-  if (kind === 'sentinel') return { kind, path: null, reason: null, warnings: [] };
-  const warnings = kind === 'legacy' ? [reference.warning] : [];
+  if (kind === 'sentinel') return { kind, path: null, reason: null, diagnostics: [] };
+  const diagnostics = kind === 'legacy' ? [reference.diagnostic] : [];
   const nowhere = (message: string) => err({ code: 'pointer-unresolved', message } as const);
   const byPath = (base: string | undefined, path: string | null): Result<string, Unresolved> =>
     path && base !== undefined
@@ -129,13 +131,13 @@ export async function resolveReference(
     kind === 'canonical'
       ? await resolvePointer(survey, reference.pointer, near).map(({ file }) => file)
       : byPath(kind === 'legacy' ? site.repository?.gitDirectory : site.mainRoot, reference.path);
-  if (found.isOk()) return { kind, path: found.value, reason: null, warnings };
+  if (found.isOk()) return { kind, path: found.value, reason: null, diagnostics };
   const reason = found.error;
   const escape =
     kind !== 'canonical' && reason.code === 'path-outside-repository'
       ? [{ ...reason, code: reason.code }]
       : [];
-  return { kind, path: null, reason, warnings: [...warnings, ...escape] };
+  return { kind, path: null, reason, diagnostics: [...diagnostics, ...escape] };
 }
 
 /** Finds the file that a `reviewRef` from the log leads to. Only a malformed pointer is an error. */

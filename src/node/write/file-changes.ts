@@ -2,7 +2,7 @@ import { existsSync, lstatSync, mkdirSync } from 'node:fs';
 import { copyFile, link, mkdir, rm, rmdir } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { err, fromThrowable, ok, ResultAsync, safeTry, type Result } from 'neverthrow';
-import { inFile, messageOf, type FileCode, type Problem } from '../../input/problem.js';
+import { inFile, messageOf, type FileCode, type Problem } from '../../problem/problem.js';
 import type { Files } from '../files/files.js';
 import { discard, moveOver, siblingOf, writeDraft } from './atomic.js';
 

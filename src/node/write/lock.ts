@@ -1,7 +1,7 @@
 import { closeSync, constants, fstatSync, lstatSync, openSync, statSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { err, fromThrowable, ok, ResultAsync, type Result } from 'neverthrow';
-import { inFile, messageOf, type Problem } from '../../input/problem.js';
+import { inFile, messageOf, type Problem } from '../../problem/problem.js';
 import { isBusyOnWindows } from './atomic.js';
 import { loadTryLock, type TryLock } from './native-lock.js';
 import { ABORTED, type AbortError } from './queue.js';

@@ -1,5 +1,5 @@
 import type Koffi from 'koffi';
-import { once } from '../../input/once.js';
+import { once } from '../../schema/once.js';
 
 /** Tries to lock an open file without waiting, and says whether it did. Closing the file unlocks it. */
 export type TryLock = (descriptor: number) => boolean;

@@ -1,8 +1,9 @@
-import { ResultAsync } from 'neverthrow';
-import { listSome, type Problem } from '../../input/problem.js';
+import { okAsync, ResultAsync } from 'neverthrow';
 import type { EventLog } from '../../log/rows.js';
+import { listSome, type Problem } from '../../problem/problem.js';
 import { pointersIn } from '../../review/log-pointers.js';
 import { planWrite } from '../../write/plan.js';
+import type { Refusal } from '../../write/refusal.js';
 import type {
   AnnotateRequest,
   MarkMergedRequest,
@@ -10,23 +11,24 @@ import type {
   SeedRequest,
   StartImplementationRequest,
   StartReviewRequest,
+  WriteKind,
   WriteRequest,
 } from '../../write/requests.js';
-import type { Refusal } from '../../write/step.js';
 import type { LoadedMission } from '../mission/read-mission.js';
 import type { Survey } from '../mission/survey.js';
 import { resolvePointer } from '../review/resolve.js';
 import type { WriteOptions } from './session.js';
-import { transact, type TransactionError, type Written } from './transaction.js';
+import { transact, type PlannedWrite, type TransactionError, type Written } from './transaction.js';
 
-/** Why a write did not happen. The log's bytes are as they were. */
-export type WriteError = Refusal | TransactionError | Problem<'pointer-unresolved'>;
+/** Why a write of this kind did not happen. The files are as they were, unless the code is `restore-failed`. */
+export type WriteError<Kind extends WriteKind = WriteKind> =
+  Refusal<Kind> | TransactionError | (Kind extends 'move' ? Problem<'pointer-unresolved'> : never);
 
 function checkPointers(
   loaded: LoadedMission,
   survey: Survey,
   rows: EventLog,
-): ResultAsync<unknown, WriteError> {
+): ResultAsync<unknown, Problem<'pointer-unresolved'>> {
   return ResultAsync.combine(
     pointersIn(rows).map((pointer) =>
       resolvePointer(survey, pointer, loaded).mapErr(
@@ -47,17 +49,16 @@ function describe({ transitions, annotations }: EventLog): string {
     : `annotate ${listSome(annotations.map(({ wpId }) => wpId))}`;
 }
 
-function write(
+function write<Kind extends WriteKind, E = never>(
   directory: string,
-  request: WriteRequest & WriteOptions,
-): ResultAsync<Written, WriteError> {
-  return transact(directory, request, (loaded, stamps, survey) =>
-    planWrite(loaded.mission, request, stamps)
-      .asyncAndThrough(({ rows }) => checkPointers(loaded, survey, rows))
-      .map((plan) => ({
-        ...plan,
-        subject: describe(plan.rows),
-      })),
+  request: WriteRequest<Kind> & WriteOptions,
+  check: (loaded: LoadedMission, survey: Survey, rows: EventLog) => ResultAsync<unknown, E> = () =>
+    okAsync(),
+): ResultAsync<Written, Refusal<Kind> | TransactionError | E> {
+  return transact<PlannedWrite, Refusal<Kind> | E>(directory, request, (loaded, facts, survey) =>
+    planWrite<Kind>(loaded.mission, request, facts)
+      .asyncAndThrough<E>(({ rows }) => check(loaded, survey, rows))
+      .map((plan) => ({ ...plan, subject: describe(plan.rows) })),
   ).map(({ written }) => written);
 }
 
@@ -68,15 +69,15 @@ function write(
 export function moveWorkPackage(
   directory: string,
   request: MoveRequest & WriteOptions,
-): ResultAsync<Written, WriteError> {
-  return write(directory, { ...request, kind: 'move' });
+): ResultAsync<Written, WriteError<'move'>> {
+  return write(directory, { ...request, kind: 'move' }, checkPointers);
 }
 
 /** Gives `planned` to every work package file that has no lane yet, in one write. */
 export function seedMission(
   directory: string,
   request: SeedRequest & WriteOptions,
-): ResultAsync<Written, WriteError> {
+): ResultAsync<Written, WriteError<'seed'>> {
   return write(directory, { ...request, kind: 'seed' });
 }
 
@@ -84,7 +85,7 @@ export function seedMission(
 export function startImplementation(
   directory: string,
   request: StartImplementationRequest & WriteOptions,
-): ResultAsync<Written, WriteError> {
+): ResultAsync<Written, WriteError<'start-implementation'>> {
   return write(directory, { ...request, kind: 'start-implementation' });
 }
 
@@ -92,7 +93,7 @@ export function startImplementation(
 export function startReview(
   directory: string,
   request: StartReviewRequest & WriteOptions,
-): ResultAsync<Written, WriteError> {
+): ResultAsync<Written, WriteError<'start-review'>> {
   return write(directory, { ...request, kind: 'start-review' });
 }
 
@@ -100,7 +101,7 @@ export function startReview(
 export function annotateWorkPackage(
   directory: string,
   request: AnnotateRequest & WriteOptions,
-): ResultAsync<Written, WriteError> {
+): ResultAsync<Written, WriteError<'annotate'>> {
   return write(directory, { ...request, kind: 'annotate' });
 }
 
@@ -108,6 +109,6 @@ export function annotateWorkPackage(
 export function markMerged(
   directory: string,
   request?: MarkMergedRequest & WriteOptions,
-): ResultAsync<Written, WriteError> {
+): ResultAsync<Written, WriteError<'mark-merged'>> {
   return write(directory, { ...request, kind: 'mark-merged' });
 }

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { err, errAsync, ResultAsync, type Result } from 'neverthrow';
-import type { Problem } from '../../input/problem.js';
+import type { Problem } from '../../problem/problem.js';
 
 /** The caller's `signal` cancelled the write, and nothing of it is left. */
 export type AbortError = Problem<'aborted'>;

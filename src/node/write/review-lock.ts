@@ -1,8 +1,8 @@
 import { rmdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { fromThrowable } from 'neverthrow';
-import { parseJsonObject } from '../../input/json.js';
-import { DATA_LIMIT } from '../../input/limits.js';
+import { parseJsonObject } from '../../format/json.js';
+import { DATA_LIMIT } from '../../format/limits.js';
 import { Lane } from '../../lane/lane.js';
 import type { EventLog, TransitionRow } from '../../log/rows.js';
 import type { Mission } from '../../mission/mission.js';

@@ -1,9 +1,9 @@
 import { join } from 'node:path';
 import type { Result, ResultAsync } from 'neverthrow';
 import type { HomeError } from '../../home/home.js';
-import type { Problem } from '../../input/problem.js';
 import { handlesOf } from '../../mission/handle.js';
 import { MISSIONS_FOLDER } from '../../mission/layout.js';
+import type { Problem } from '../../problem/problem.js';
 import { findRepository } from '../git/repository.js';
 import { addressOf, withMission } from '../mission/address.js';
 import type { OpenError, OpenMission } from '../mission/open.js';

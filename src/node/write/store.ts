@@ -1,11 +1,11 @@
 import { readdirSync, rmSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { err, fromThrowable, ok, okAsync, Result, ResultAsync, safeTry } from 'neverthrow';
+import { DATA_LIMIT, exceeds, LOG_LIMIT, tooLarge } from '../../format/limits.js';
 import type { HomeError } from '../../home/home.js';
-import { DATA_LIMIT, exceeds, LOG_LIMIT, tooLarge } from '../../input/limits.js';
-import { inFile, type Problem } from '../../input/problem.js';
 import type { EventLog } from '../../log/rows.js';
 import { LOG_FILE, SNAPSHOT_FILE } from '../../mission/layout.js';
+import { inFile, type Problem } from '../../problem/problem.js';
 import { announcesRecord, RECORD_FILE } from '../../retrospective/record.js';
 import { referencedArtifacts } from '../../review/log-pointers.js';
 import { shouldCommit, type CommitChoiceError } from '../../write/commit-policy.js';

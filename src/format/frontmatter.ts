@@ -1,9 +1,9 @@
 import { err, type Result } from 'neverthrow';
+import type { Problem } from '../problem/problem.js';
+import type { Mapping } from '../schema/mapping.js';
 import { conflictIn } from './conflict.js';
-import type { Mapping } from './json.js';
+import { readText } from './file-text.js';
 import { MARKDOWN_LIMIT, type InputCode } from './limits.js';
-import type { Problem } from './problem.js';
-import { readText } from './text.js';
 import { parseYamlMapping } from './yaml.js';
 
 /** Why the frontmatter of a Markdown file cannot be read. */

@@ -1,17 +1,25 @@
-import { quote, type Problem } from './problem.js';
+import { err, ok, type Result } from 'neverthrow';
+import type * as z from 'zod/mini';
+import { quote, type Problem } from '../problem/problem.js';
+import type { Brand } from '../schema/brand.js';
+import { brandedSchema, textForms } from '../schema/branded-schema.js';
 
 /**
  * A moment in Spec Kitty's own spelling: UTC, as `2026-02-01T10:00:00.123456+00:00`, with no
  * fraction when it is zero. Two of these compare as text, exactly, which `Date` cannot do: the rows
  * of one batch are a microsecond apart.
  */
-export type Instant = string;
+export type Instant = string & Brand<'Instant'>;
 
-// Digits are spelled out because V8 runs a counted repeat such as `\d{6}` at half the speed. The
-// general path takes 29 February, since it knows leap years.
+/** A time that you pass in: a `Date`, or ISO 8601 text such as an {@link Instant}. */
+export type Time = Date | string;
+
+/** A day that every year has. */
 const DAY = String.raw`(?:(?:0[1-9]|1[0-2])-(?:0[1-9]|1\d|2[0-8])|(?:0[13-9]|1[0-2])-(?:29|30)|(?:0[13578]|1[02])-31)`;
-const TIME = String.raw`(?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d(?:\.(?!000000)\d\d\d\d\d\d)?`;
-const CANONICAL = new RegExp(String.raw`^\d\d\d\d-${DAY}T${TIME}\+00:00$`);
+const TIME = String.raw`(?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d(?:\.(?!0{6})\d{6})?`;
+
+/** Text that is an instant as it stands, as nearly every time in a log is. */
+const CANONICAL = new RegExp(String.raw`^\d{4}-${DAY}T${TIME}\+00:00$`);
 
 const ISO_8601 =
   /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d)(?::(\d\d)(?:[.,](\d+))?)? ?(?:Z|UTC|([+-]\d\d)(?::?(\d\d))?)?)?$/i;
@@ -20,16 +28,12 @@ function spell(wholeSecondMs: number, microseconds: number): Instant | undefined
   const iso = new Date(wholeSecondMs).toJSON() as string | null;
   if (iso?.length !== 24) return undefined;
   const fraction = microseconds === 0 ? '' : `.${String(microseconds).padStart(6, '0')}`;
-  return `${iso.slice(0, 19)}${fraction}+00:00`;
+  return `${iso.slice(0, 19)}${fraction}+00:00` as Instant;
 }
 
 /** Reads an ISO 8601 time. No zone means UTC, and a bare date means midnight. */
 export function toInstant(text: string): Instant | undefined {
-  if (CANONICAL.test(text)) return text;
-  if (text.endsWith('Z')) {
-    const respelled = `${text.slice(0, -1)}+00:00`;
-    if (CANONICAL.test(respelled)) return respelled;
-  }
+  if (CANONICAL.test(text)) return text as Instant;
   const parts = ISO_8601.exec(text.trim());
   if (!parts) return undefined;
   const [, date = '', time = '00:00', second = '00', fraction = '', hours = '+00', minutes = '00'] =
@@ -40,7 +44,22 @@ export function toInstant(text: string): Instant | undefined {
   return spell(wholeSecondMs, Number(fraction.slice(0, 6).padEnd(6, '0')));
 }
 
-/** Reads the time that a caller passes as `now`. */
+/** Reads a {@link Time}. No zone means UTC, and a bare date means midnight. */
+export function parseInstant(input: unknown): Result<Instant, Problem<'invalid-time'>> {
+  const instant = instantOf(input);
+  return instant
+    ? ok(instant)
+    : err({
+        code: 'invalid-time',
+        message: `${quote(input)} is no time. Write it year first, as in 2026-02-01T10:00:00Z.`,
+      });
+}
+
+/** {@link parseInstant} as a zod schema. */
+export const instantSchema: z.ZodMiniType<Instant> = /* @__PURE__ */ brandedSchema(
+  parseInstant,
+  textForms,
+);
 export function instantOf(now: unknown): Instant | undefined {
   const text = now instanceof Date ? now.toJSON() : now;
   return typeof text === 'string' ? toInstant(text) : undefined;

@@ -1,4 +1,4 @@
-import type { Problem } from './problem.js';
+import type { Problem } from '../problem/problem.js';
 
 const MIB = 1024 * 1024;
 

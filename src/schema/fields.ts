@@ -1,25 +1,7 @@
 import { err, ok, type Result } from 'neverthrow';
 import * as z from 'zod/mini';
-import type { Mapping } from './json.js';
-import type { Problem } from './problem.js';
-
-/** Wraps a parser, so that its rules and messages serve in users' own zod schemas. */
-export function schemaFrom<T>(
-  parse: (input: unknown) => Result<T, { readonly message: string }>,
-): z.ZodMiniType<T> {
-  return z.pipe(
-    z.unknown(),
-    z.transform((input, payload) =>
-      parse(input).match(
-        (value) => value,
-        ({ message }) => {
-          payload.issues.push({ code: 'custom', message, input });
-          return z.NEVER;
-        },
-      ),
-    ),
-  );
-}
+import type { Problem } from '../problem/problem.js';
+import type { Mapping } from './mapping.js';
 
 /** A whole number, which YAML gives as text and JSON as either. */
 export function integer(min = Number.MIN_SAFE_INTEGER, max = Number.MAX_SAFE_INTEGER) {
@@ -58,11 +40,15 @@ function expectation(issue: z.core.$ZodRawIssue): string {
   return 'of the documented form';
 }
 
-/** Checks input against a schema, and reports the first bad field with the format's own codes. */
+/**
+ * Checks input against a schema, and reports the first bad field with the format's own codes.
+ * `spell` gives a key's name in the file, where that is not the schema's.
+ */
 export function parseFields<Schema extends z.ZodMiniType, Code extends string>(
   schema: Schema,
   input: unknown,
   codes: { readonly invalid: Code; readonly missing?: Code },
+  spell: (key: string) => string = String,
 ): Result<z.output<Schema>, Problem<Code>> {
   const parsed = schema.safeParse(input);
   if (parsed.success) return ok(parsed.data);
@@ -71,9 +57,14 @@ export function parseFields<Schema extends z.ZodMiniType, Code extends string>(
     ?.issues[0] as z.core.$ZodIssue;
   if (path.length === 0)
     return err({ code: codes.invalid, message: `The input must be ${message}.` });
-  const keys = path.map(String);
-  const value = keys.reduce((parent, key) => (parent as Mapping | undefined)?.[key], input);
-  const field = path.filter((key) => typeof key === 'string').join('.');
+  const keys = path.map(String).map(spell);
+  const value = path
+    .map(String)
+    .reduce((parent, key) => (parent as Mapping | undefined)?.[key], input);
+  const field = path
+    .filter((key) => typeof key === 'string')
+    .map(spell)
+    .join('.');
   return value === undefined
     ? err({
         code: codes.missing ?? codes.invalid,

@@ -1,5 +1,5 @@
-/** The shape of every error, warning and diagnostic. Branch on `code`, never on `message`. */
-export interface Problem<Code extends string = string> {
+/** What every error and diagnostic has. Branch on `code`, never on `message`. */
+export interface ProblemFields<Code extends string = string> {
   readonly code: Code;
   /** The cause and the way forward, for people. */
   readonly message: string;
@@ -10,12 +10,17 @@ export interface Problem<Code extends string = string> {
   readonly field?: string;
 }
 
+/** An error or a diagnostic: a union with one member for each code, which also has the fields of `Data`. */
+export type Problem<Code extends string = string, Data = unknown> = {
+  [One in Code]: ProblemFields<One> & Data;
+}[Code];
+
 /** Why a file or folder cannot be read. */
 export type FileCode =
   'file-not-utf8' | 'file-unreadable' | 'path-outside-repository' | 'input-too-large';
 
 /** Names the file that a problem was found in, in `file` and in the message. */
-export function inFile<const P extends Problem>(file: string, problem: P): P {
+export function inFile<const P extends ProblemFields>(file: string, problem: P): P {
   if (problem.file !== undefined) return problem;
   const place = problem.line === undefined ? file : `${file}:${problem.line}`;
   return { ...problem, file, message: `${place}: ${problem.message}` };

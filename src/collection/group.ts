@@ -12,6 +12,14 @@ export function groupBy<T, Key>(items: Iterable<T>, keyOf: (item: T) => Key): Ma
 
 /** Keeps the first item for each key. */
 export function uniqueBy<T>(items: readonly T[], keyOf: (item: T) => unknown): T[] {
-  const seen = new Set<unknown>();
-  return items.filter((item) => seen.size < seen.add(keyOf(item)).size);
+  const firsts = new Map<unknown, T>();
+  for (const item of items) {
+    const key = keyOf(item);
+    if (!firsts.has(key)) firsts.set(key, item);
+  }
+  return [...firsts.values()];
+}
+
+export function isNonEmpty<T>(items: T[]): items is [T, ...T[]] {
+  return items.length > 0;
 }

@@ -1,10 +1,10 @@
 import * as jsYaml from 'js-yaml';
 import { err, ok, type Result } from 'neverthrow';
+import { messageOf, quote, type Problem } from '../problem/problem.js';
+import { isMapping, type Mapping } from '../schema/mapping.js';
 import { conflictIn } from './conflict.js';
-import { isMapping, type Mapping } from './json.js';
+import { readText } from './file-text.js';
 import { DATA_LIMIT, MAX_DEPTH, TOO_DEEP, tooLarge, type InputCode } from './limits.js';
-import { messageOf, quote, type Problem } from './problem.js';
-import { readText } from './text.js';
 
 /** A format's own codes for the ways in which its YAML can be wrong. */
 export interface YamlCodes<Code extends string> {
@@ -62,7 +62,7 @@ function checkExpansion(root: unknown): Problem<InputCode> | undefined {
 function explain<Code extends string>(
   error: unknown,
   codes: YamlCodes<Code>,
-): Problem<Code | InputCode> {
+): Problem<Code> | Problem<InputCode> {
   const { reason = messageOf(error), mark } = error as Partial<jsYaml.YAMLException>;
   if (reason.startsWith('nesting exceeded')) return TOO_DEEP;
   const place = mark && { line: mark.line + 1 };
@@ -85,23 +85,25 @@ function explain<Code extends string>(
 export function parseYamlMapping<Code extends string>(
   input: unknown,
   codes: YamlCodes<Code>,
-): Result<Mapping, Problem<Code | InputCode>> {
-  return readText(input, DATA_LIMIT).andThen((text): Result<Mapping, Problem<Code | InputCode>> => {
-    const conflict = conflictIn(text, codes.syntax);
-    if (conflict) return err(conflict);
-    let value: unknown;
-    try {
-      value = jsYaml.load(text, { schema: TEXT_SCHEMA }) ?? {};
-    } catch (error) {
-      return err(explain(error, codes));
-    }
-    const mayHaveAliases = text.includes('&') && text.includes('*');
-    const excess = mayHaveAliases ? checkExpansion(value) : undefined;
-    if (excess) return err(excess);
-    return isMapping(value)
-      ? ok(value)
-      : err({ code: codes.shape ?? codes.syntax, message: 'Expected "key: value" lines.' });
-  });
+): Result<Mapping, Problem<Code> | Problem<InputCode>> {
+  return readText(input, DATA_LIMIT).andThen(
+    (text): Result<Mapping, Problem<Code> | Problem<InputCode>> => {
+      const conflict = conflictIn(text, codes.syntax);
+      if (conflict) return err(conflict);
+      let value: unknown;
+      try {
+        value = jsYaml.load(text, { schema: TEXT_SCHEMA }) ?? {};
+      } catch (error) {
+        return err(explain(error, codes));
+      }
+      const mayHaveAliases = text.includes('&') && text.includes('*');
+      const excess = mayHaveAliases ? checkExpansion(value) : undefined;
+      if (excess) return err(excess);
+      return isMapping(value)
+        ? ok(value)
+        : err({ code: codes.shape ?? codes.syntax, message: 'Expected "key: value" lines.' });
+    },
+  );
 }
 
 /** Writes YAML as Spec Kitty lays it out. Text that looks like anything else is quoted. */

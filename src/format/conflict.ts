@@ -1,4 +1,4 @@
-import type { Problem } from './problem.js';
+import type { Problem } from '../problem/problem.js';
 
 const MARKER = /^(?:<{7}|>{7}|\|{7})(?: |\r?$)|^={7}\r?$/;
 const OPENING = /(?<=^\uFEFF?)<{7}(?: |$)/m;
