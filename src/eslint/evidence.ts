@@ -1,6 +1,7 @@
 import type { Scope, SourceCode } from 'eslint';
-import { Lane } from '../lane/lane.js';
+import { Lane, laneNamed } from '../lane/lane.js';
 import { is, keyOf, nameOf, outermost, receiverOf, textOf, unwrap, type Node } from './syntax.js';
+import { declaredWordsOf, typeServicesOf } from './value-types.js';
 
 // Neither a lane's name nor a property called `lane` proves anything alone: subtasks are `done`,
 // and other products have lanes. The rule needs both, or several names that only occur together.
@@ -12,9 +13,13 @@ const wordsOf = (name = '') =>
     .split(/[_$]+/)
     .filter(Boolean);
 
-/** `lane`, `to_lane`, `currentLane`, `laneOf`; not `plane` or `laneWidth`. */
+/** `lane`, `to_lane`, `currentLane`, `targetLaneId`, `laneOf`; not `plane` or `laneWidth`. */
 export const namesALane = (name: string | undefined) =>
-  /(?:^| )lane(?: of| for| name)?$/.test(wordsOf(name).join(' '));
+  /(?:^| )lane(?: of| for| name| id)?$/.test(wordsOf(name).join(' '));
+
+/** `lanes`, `ACTIVE_LANES`, `mappedLaneIds`. */
+const namesLanes = (name: string | undefined) =>
+  /(?:^| )(?:lanes|lane ids)$/.test(wordsOf(name).join(' '));
 
 const mentionsLanes = (name: string | undefined) =>
   wordsOf(name).some((word) => word === 'lane' || word === 'lanes');
@@ -29,17 +34,17 @@ export function variableOf(
   return scope?.set.get(name);
 }
 
-interface TypeServices {
-  readonly program?: { getTypeChecker(): { typeToString(type: unknown): string } } | null;
-  readonly getTypeAtLocation?: (node: Node) => unknown;
-}
-
 /** Undefined when the file is linted without type information. */
 export function typeNameOf(source: SourceCode, node: Node): string | undefined {
-  const { program, getTypeAtLocation } = (source.parserServices ?? {}) as TypeServices;
-  return program && getTypeAtLocation
-    ? program.getTypeChecker().typeToString(getTypeAtLocation(node))
-    : undefined;
+  const services = typeServicesOf(source);
+  return services?.program.getTypeChecker().typeToString(services.getTypeAtLocation(node));
+}
+
+/** A word that is no lane shows another vocabulary, unless the lanes are many and unmistakable. */
+export function isOtherVocabulary(words: readonly (string | undefined)[]): boolean {
+  const lanes = words.map(laneNamed).filter((lane) => lane !== undefined);
+  const outweighs = lanes.length * 2 > words.length && lanes.includes(Lane.ForReview);
+  return lanes.length < words.length && !outweighs;
 }
 
 /** Follows `const { lane: column } = wp` and `const column = wp.lane`. */
@@ -59,17 +64,12 @@ function isBoundToLane(source: SourceCode, node: Node, depth: number): boolean {
 
 /** Whether an expression is a lane, by its name, its origin or its type. */
 export function holdsLane(source: SourceCode, expression: Node, depth = 0): boolean {
-  if (depth > 8) return false;
+  if (depth > 8 || isOtherVocabulary(declaredWordsOf(source, expression))) return false;
   const node = unwrap(expression);
   if (namesALane(nameOf(node)) || isBoundToLane(source, node, depth)) return true;
   if (is(node, 'LogicalExpression') && node.operator !== '&&')
     return holdsLane(source, node.left, depth + 1);
-  if (
-    is(node, 'MemberExpression') &&
-    node.computed &&
-    wordsOf(nameOf(node.object)).at(-1) === 'lanes'
-  )
-    return true;
+  if (is(node, 'MemberExpression') && node.computed && namesLanes(nameOf(node.object))) return true;
   if (is(node, 'CallExpression')) {
     const callee = unwrap(node.callee);
     const [argument] = node.arguments;
@@ -82,6 +82,20 @@ export function holdsLane(source: SourceCode, expression: Node, depth = 0): bool
   return /^(?:Display)?Lane\b/.test(typeNameOf(source, node) ?? '');
 }
 
+const PROBES = ['has', 'includes', 'indexOf'];
+
+/** Whether a value is looked up among lanes, as in `mappedLaneIds.includes(value)`. */
+export function isSoughtAmongLanes(value: Node): boolean {
+  const { parent } = value;
+  if (!is(parent, 'CallExpression') || parent.arguments[0] !== value) return false;
+  const callee = unwrap(parent.callee);
+  return (
+    is(callee, 'MemberExpression') &&
+    PROBES.includes(nameOf(callee) ?? '') &&
+    namesLanes(nameOf(unwrap(callee.object)))
+  );
+}
+
 /** Whether a collection is asked about a lane, as in `.has(wp.lane)` or `[wp.lane]`. */
 function isProbedWithLane(source: SourceCode, collection: Node): boolean {
   const access = outermost(collection).parent;
@@ -90,7 +104,7 @@ function isProbedWithLane(source: SourceCode, collection: Node): boolean {
     return holdsLane(source, access.property);
   const call = outermost(access).parent;
   const argument =
-    is(call, 'CallExpression') && ['has', 'includes', 'indexOf'].includes(nameOf(access) ?? '')
+    is(call, 'CallExpression') && PROBES.includes(nameOf(access) ?? '')
       ? call.arguments[0]
       : undefined;
   return argument !== undefined && holdsLane(source, argument);

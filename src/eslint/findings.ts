@@ -1,8 +1,15 @@
 import type { SourceCode } from 'eslint';
-import { Lane, laneNamed } from '../lane/lane.js';
-import { collectsLanes, holdsLane, namesALane, typeNameOf } from './evidence.js';
+import { laneNamed, type Lane } from '../lane/lane.js';
+import {
+  collectsLanes,
+  holdsLane,
+  isOtherVocabulary,
+  isSoughtAmongLanes,
+  namesALane,
+} from './evidence.js';
 import { stateTestFor } from './replacement.js';
 import { is, keyOf, outermost, receiverOf, textOf, unwrap, type Node } from './syntax.js';
+import { comparesWithMembers, expectedWordsAt } from './value-types.js';
 
 /** A lane's name in the source. */
 export interface Mention {
@@ -17,7 +24,7 @@ export interface Finding {
   readonly mentions: readonly Mention[];
   /** Whether `Lane` members in their place could change a type that TypeScript infers or narrows. */
   readonly affectsTypes: boolean;
-  /** For a chain of comparisons: the value compared, and whether it must be none of the lanes. */
+  /** For a chain of strict comparisons: the value compared, and whether it must be none of the lanes. */
   readonly comparison?: { readonly subject: Node; readonly isNegated: boolean };
 }
 
@@ -37,6 +44,7 @@ function readComparison(node: Node | undefined) {
       mention,
       subject: onRight ? node.left : node.right,
       isNegated: node.operator.startsWith('!'),
+      isStrict: node.operator.length === 3,
     }
   );
 }
@@ -50,11 +58,6 @@ function operandsOf(node: Node, operator: string): Node[] {
     else operands.push(next);
   }
   return operands;
-}
-
-/** Only type information shows this. A member of one enum does not compare with another's. */
-function isOtherEnum(source: SourceCode, subject: Node): boolean {
-  return /^(?!(?:Display)?Lane\b)[A-Z]/.test(typeNameOf(source, subject) ?? '');
 }
 
 /** `a === x || a === y` is one finding when one property of the state says the same. */
@@ -73,14 +76,13 @@ function inComparison(source: SourceCode, node: Node): Finding | undefined {
       ? [other.mention]
       : [];
   });
+  const affectsTypes = !comparesWithMembers(source, own.subject);
   if (!stateTestFor(lanesOf(mentions)))
-    return {
-      node: own.mention.node,
-      mentions: [own.mention],
-      affectsTypes: isOtherEnum(source, own.subject),
-    };
-  const isWhole = mentions.length === operands.length;
-  return { node: chain, mentions, affectsTypes: false, ...(isWhole && { comparison: own }) };
+    return { node: own.mention.node, mentions: [own.mention], affectsTypes };
+  const isWhole =
+    mentions.length === operands.length &&
+    operands.every((operand) => readComparison(operand)?.isStrict);
+  return { node: chain, mentions, affectsTypes, ...(isWhole && { comparison: own }) };
 }
 
 function inCollection(
@@ -89,11 +91,9 @@ function inCollection(
   members: readonly (Mention | undefined)[],
 ): Finding | undefined {
   const mentions = members.filter((member) => member !== undefined);
-  const lanes = lanesOf(mentions);
-  // Another word among them shows another vocabulary, unless the lanes are many and unmistakable.
-  const hasStrangers = mentions.length < members.length;
-  const outweighs = mentions.length * 2 > members.length && lanes.has(Lane.ForReview);
-  const isLanes = (!hasStrangers || outweighs) && collectsLanes(source, node, lanes);
+  const isLanes =
+    !isOtherVocabulary(members.map((member) => member?.text)) &&
+    collectsLanes(source, node, lanesOf(mentions));
   return isLanes ? { node, mentions, affectsTypes: true } : undefined;
 }
 
@@ -142,6 +142,9 @@ export function findAround(
     affectsTypes: affectsTypes || node !== mention.node,
   });
   if (is(parent, 'BinaryExpression')) return inComparison(source, parent);
+  if (is(parent, 'TSLiteralType')) return inUnion(source, parent);
+  if (isOtherVocabulary(expectedWordsAt(source, mention.node))) return undefined;
+  if (isSoughtAmongLanes(node)) return alone(false);
   if (is(parent, 'ArrayExpression') && seenCollections.size === seenCollections.add(parent).size)
     return undefined;
   if (is(parent, 'ArrayExpression'))
@@ -150,12 +153,11 @@ export function findAround(
       parent,
       parent.elements.map((element) => mentionOf(element && unwrap(element))),
     );
-  if (is(parent, 'TSLiteralType')) return inUnion(source, parent);
   if (is(parent, 'SwitchCase') && is(parent.parent, 'SwitchStatement')) {
     // Members do not count towards the exhaustiveness of a switch over a union of strings.
     const { discriminant } = parent.parent;
     return holdsLane(source, discriminant)
-      ? alone(!/^(?:string|any|Lane)$/.test(typeNameOf(source, discriminant) ?? ''))
+      ? alone(!comparesWithMembers(source, discriminant))
       : undefined;
   }
   return standsForLane(source, node)

@@ -1,20 +1,29 @@
 import type { Rule, Scope, SourceCode } from 'eslint';
 import { once } from '../schema/once.js';
 import { variableOf } from './evidence.js';
+import { globalsOf, moduleKindOf } from './module-kind.js';
 import { is, nameOf, textOf, type Node } from './syntax.js';
 
 const PACKAGE = 'worklanes';
 
-/** How a fix can refer to one of the library's exports. */
-export interface Binding {
-  readonly name: string;
-  /** False when a person should look first: the usual name is taken, or the file may be a page's script. */
+/** The name under which each export is imported when the file already uses its own. */
+const SPARE_NAMES = { Lane: 'WorkLane', LANES: 'WORK_LANES', wpStateFor: 'workStateFor' };
+
+type Export = keyof typeof SPARE_NAMES;
+
+/** How a fix can refer to some of the library's exports. */
+export interface Binding<Name extends Export = Export> {
+  readonly names: Readonly<Record<Name, string>>;
+  /** False when an export would be imported under a spare name. */
   readonly isPlain: boolean;
   readonly addImport: (fixer: Rule.RuleFixer) => Rule.Fix[];
 }
 
-/** Gives undefined when the file cannot import anything. */
-export type Importer = (use: Node, exported: string) => Binding | undefined;
+/** Gives undefined when the file cannot import them. */
+export type Importer = <Name extends Export>(
+  use: Node,
+  exports: readonly Name[],
+) => Binding<Name> | undefined;
 
 /** The module that a `require` call or a dynamic import names. */
 export function requiredModule(node: Node | null | undefined): string | undefined {
@@ -24,6 +33,23 @@ export function requiredModule(node: Node | null | undefined): string | undefine
     node.callee.name === 'require'
     ? textOf(node.arguments[0])
     : undefined;
+}
+
+const onlyRequires = (statement: Node) =>
+  is(statement, 'VariableDeclaration')
+    ? statement.declarations.every(({ init }) => requiredModule(init) !== undefined)
+    : is(statement, 'ExpressionStatement') && statement.directive !== undefined;
+
+const isHoisted = (node: Node): boolean =>
+  !is(node, 'Program') && (is(node, 'FunctionDeclaration') || isHoisted(node.parent));
+
+/** A function declared below a constant can still be called by a statement above it. */
+function isSetBefore(declaration: Node | undefined, use: Node): boolean {
+  if (!is(declaration, 'VariableDeclaration') || declaration.kind !== 'const') return false;
+  const { parent, range } = declaration;
+  if (!is(parent, 'Program', 'BlockStatement') || range[1] > use.range[0]) return false;
+  const above = (parent.body as Node[]).filter((statement) => statement.range[0] < range[0]);
+  return !isHoisted(use) || above.every(onlyRequires);
 }
 
 function bindsExport(variable: Scope.Variable | undefined, exported: string, use: Node): boolean {
@@ -39,14 +65,8 @@ function bindsExport(variable: Scope.Variable | undefined, exported: string, use
     is(declarator, 'VariableDeclarator') &&
     is(declarator.init, 'CallExpression') &&
     requiredModule(declarator.init) === PACKAGE &&
-    declarator.range[1] < use.range[0]
+    isSetBefore(declarator.parent, use)
   );
-}
-
-function globalsOf({ scopeManager: { globalScope } }: SourceCode): Set<string> {
-  const declared = globalScope?.variables.filter(({ references }) => references.length > 0) ?? [];
-  const unresolved = globalScope?.through.map(({ identifier }) => identifier) ?? [];
-  return new Set([...declared, ...unresolved].map(({ name }) => name));
 }
 
 /** Comments that speak for the whole file, and must stay at its top. */
@@ -68,62 +88,61 @@ function topOf(source: SourceCode, statements: readonly Node[]): [number, number
     }, first).range;
 }
 
-/** A flat config calls every `.js` file a module, so what the file does counts for more. */
-function surveyFile({
-  sourceCode: source,
-  languageOptions: { sourceType },
-  filename,
-}: Rule.RuleContext) {
+function surveyFile(context: Rule.RuleContext) {
+  const { sourceCode: source } = context;
   const statements = source.ast.body as Node[];
-  const globals = globalsOf(source);
-  const uses = (...names: string[]) => names.some((name) => globals.has(name));
-  const isModule = statements.some(({ type }) => /^(?:Import|Export)/.test(type));
-  const isCommonJs =
-    !isModule &&
-    (uses('require', 'module', 'exports') ||
-      filename.endsWith('.cjs') ||
-      sourceType === 'commonjs');
-  const imports = statements.filter((statement) => is(statement, 'ImportDeclaration'));
   return {
-    globals,
-    isCommonJs,
-    canImport: isCommonJs || sourceType !== 'script',
-    mayBePageScript: !isModule && !isCommonJs && uses('window', 'document'),
-    sibling: imports
+    globals: new Set(globalsOf(context).map(nameOf)),
+    kind: moduleKindOf(context),
+    sibling: statements
+      .filter((statement) => is(statement, 'ImportDeclaration'))
       .filter(({ source: from, importKind }) => from.value === PACKAGE && importKind !== 'type')
       .flatMap(({ specifiers }) => specifiers)
       .find((specifier) => is(specifier, 'ImportSpecifier')),
-    lastImport: imports.findLast((statement, index) => statements[index] === statement),
     top: topOf(source, statements),
     lineEnd: source.text.includes('\r\n') ? '\r\n' : '\n',
   };
 }
 
+/** A new import goes first, because an import above it could call back into this file. */
+function insertImport(
+  fixer: Rule.RuleFixer,
+  { kind, sibling, top, lineEnd }: ReturnType<typeof surveyFile>,
+  missing: readonly (readonly [exported: string, name: string])[],
+): Rule.Fix {
+  const rename = kind === 'commonjs' ? ': ' : ' as ';
+  const specifiers = missing
+    .map(([exported, name]) => (name === exported ? name : exported + rename + name))
+    .join(', ');
+  if (sibling) return fixer.insertTextBeforeRange(sibling.range, `${specifiers}, `);
+  const line =
+    kind === 'commonjs'
+      ? `const { ${specifiers} } = require('${PACKAGE}');`
+      : `import { ${specifiers} } from '${PACKAGE}';`;
+  return fixer.insertTextBeforeRange(top, line + lineEnd);
+}
+
 /** Looks at the file once, on its first finding. */
 export function importerFor(context: Rule.RuleContext): Importer {
   const survey = once(() => surveyFile(context));
-  return (use, exported) => {
-    const names = [exported, `Work${exported.replace(/^./, (letter) => letter.toUpperCase())}`];
+  return <Name extends Export>(use: Node, exports: readonly Name[]) => {
+    const file = survey();
     const variableNamed = (name: string) => variableOf(context.sourceCode, use, name);
-    const existing = names.find((name) => bindsExport(variableNamed(name), exported, use));
-    if (existing) return { name: existing, isPlain: true, addImport: () => [] };
-    const { globals, isCommonJs, canImport, mayBePageScript, sibling, lastImport, top, lineEnd } =
-      survey();
-    const name = names.find((candidate) => !variableNamed(candidate) && !globals.has(candidate));
-    if (!canImport || !name) return undefined;
-
-    const specifier = name === exported ? name : `${exported}${isCommonJs ? ':' : ' as'} ${name}`;
-    const line = isCommonJs
-      ? `const { ${specifier} } = require('${PACKAGE}');`
-      : `import { ${specifier} } from '${PACKAGE}';`;
-    const addImport = (fixer: Rule.RuleFixer) => {
-      if (sibling) return [fixer.insertTextBeforeRange(sibling.range, `${specifier}, `)];
-      return [
-        lastImport
-          ? fixer.insertTextAfterRange(lastImport.range, lineEnd + line)
-          : fixer.insertTextBeforeRange(top, line + lineEnd),
-      ];
+    const names = {} as Record<Name, string>;
+    const missing: [Name, string][] = [];
+    for (const exported of exports) {
+      const candidates = [exported, SPARE_NAMES[exported]];
+      const existing = candidates.find((name) => bindsExport(variableNamed(name), exported, use));
+      const free = candidates.find((name) => !variableNamed(name) && !file.globals.has(name));
+      const name = existing ?? (file.kind && free);
+      if (!name) return undefined;
+      names[exported] = name;
+      if (!existing) missing.push([exported, name]);
+    }
+    return {
+      names,
+      isPlain: missing.every(([exported, name]) => name === exported),
+      addImport: (fixer) => (missing.length > 0 ? [insertImport(fixer, file, missing)] : []),
     };
-    return { name, isPlain: name === exported && !mayBePageScript, addImport };
   };
 }

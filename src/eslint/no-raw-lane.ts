@@ -1,114 +1,30 @@
-import type { Rule, SourceCode } from 'eslint';
-import {
-  findAround,
-  findInKeys,
-  lanesOf,
-  mentionOf,
-  type Finding,
-  type Mention,
-} from './findings.js';
-import { importerFor, type Binding, type Importer } from './imports.js';
+import type { Rule } from 'eslint';
+import { findAround, findInKeys, lanesOf, mentionOf, type Finding } from './findings.js';
+import { importerFor, type Importer } from './imports.js';
+import { aliasIn, toMembers, toStateTest } from './remedies.js';
 import { memberOf, stateTestFor } from './replacement.js';
-import { is, nameOf, type Node } from './syntax.js';
-
-function withMember({ node, text, lane }: Mention, enumName: string): string {
-  const member = `${enumName}.${memberOf(lane)}`;
-  const { parent } = node;
-  if (is(parent, 'JSXAttribute')) return `{${member}}`;
-  if (!is(parent, 'Property') || parent.key.range[0] !== node.range[0] || parent.computed)
-    return member;
-  return parent.shorthand ? `[${member}]: ${text}` : `[${member}]`;
-}
-
-function toMembers(
-  { text }: SourceCode,
-  { mentions }: Finding,
-  binding: Binding,
-): Rule.ReportFixer {
-  // `case'done'` needs a space once the quotes are gone.
-  const gapAt = (index: number) => (/\w/.test(text[index] ?? '') ? ' ' : '');
-  return (fixer) => [
-    ...binding.addImport(fixer),
-    ...mentions.map((mention) => {
-      const { range } = mention.node;
-      return fixer.replaceTextRange(
-        range,
-        gapAt(range[0] - 1) + withMember(mention, binding.name) + gapAt(range[1]),
-      );
-    }),
-  ];
-}
-
-/** Browser drivers send such a function to the page as text, where no import reaches it. */
-function runsElsewhere(source: SourceCode, node: Node): boolean {
-  return (source.getAncestors(node as never) as Node[]).some(
-    (ancestor) =>
-      is(ancestor, 'CallExpression') &&
-      /^(?:evaluate\w*|\$+eval|addInitScript|waitForFunction|execute\w*Script)$/.test(
-        nameOf(ancestor.callee) ?? '',
-      ),
-  );
-}
-
-function isTypeChecked({ filename, sourceCode }: Rule.RuleContext): boolean {
-  const hasTypeScriptParser =
-    'esTreeNodeToTSNodeMap' in ((sourceCode.parserServices ?? {}) as object);
-  return (
-    hasTypeScriptParser ||
-    /\.[cm]?tsx?$/.test(filename) ||
-    sourceCode.text.slice(0, 2000).includes('@ts-check')
-  );
-}
-
-function toStateTest(
-  context: Rule.RuleContext,
-  bindingFor: Importer,
-  { node, comparison }: Finding,
-  test: string,
-): Rule.SuggestionReportDescriptor[] {
-  const binding = comparison && bindingFor(node, 'wpStateFor');
-  if (!comparison || !binding) return [];
-  const asked = `${binding.name}(${context.sourceCode.getText(comparison.subject as never)}).${test}`;
-  const negated = test.includes('===') ? asked.replace(/===(?= '\w+'$)/, '!==') : `!${asked}`;
-  const replacement = comparison.isNegated ? negated : asked;
-  return [
-    {
-      messageId: 'useState',
-      data: { replacement },
-      fix: (fixer) => [
-        ...binding.addImport(fixer),
-        fixer.replaceTextRange(node.range, replacement),
-      ],
-    },
-  ];
-}
+import { is, type Node } from './syntax.js';
 
 function report(context: Rule.RuleContext, bindingFor: Importer, finding: Finding): void {
-  const { node, mentions, affectsTypes } = finding;
+  const { node, mentions } = finding;
   const lanes = lanesOf(mentions);
   const members = [...lanes].map((lane) => `Lane.${memberOf(lane)}`).join(', ');
   const test = is(node, 'ObjectExpression', 'TSUnionType') ? undefined : stateTestFor(lanes);
-  const alias = mentions.find(({ text, lane }) => text !== (lane as string));
-  const binding = bindingFor(node, 'Lane');
-  const fix = binding && toMembers(context.sourceCode, finding, binding);
-  // A member is the same string at run time. A state test is not the same for a name that is no lane.
-  const isSafe =
-    binding?.isPlain === true &&
-    !alias &&
-    !test &&
-    !(affectsTypes && isTypeChecked(context)) &&
-    !runsElsewhere(context.sourceCode, node);
+  const alias = aliasIn(finding);
+  const remedies = [
+    test === undefined ? undefined : toStateTest(context, bindingFor, finding, test),
+    toMembers(context, bindingFor, finding),
+  ].filter((remedy) => remedy !== undefined);
+  // Fixing a set that has a name would silence the advice to use that name.
+  const automatic = test ? undefined : remedies.find(({ needsReview }) => !needsReview);
   context.report({
     node,
     messageId: test ? 'state' : alias ? 'alias' : 'member',
     data: { members, test: test ?? '', alias: alias?.text ?? '' },
-    fix: isSafe ? (fix ?? null) : null,
-    suggest: isSafe
+    fix: automatic?.fix ?? null,
+    suggest: automatic
       ? null
-      : [
-          ...(test ? toStateTest(context, bindingFor, finding, test) : []),
-          ...(fix ? [{ messageId: 'use', data: { replacement: members }, fix }] : []),
-        ],
+      : remedies.map(({ replacement, fix }) => ({ messageId: 'use', data: { replacement }, fix })),
   });
 }
 
@@ -121,11 +37,10 @@ export const noRawLane: Rule.RuleModule = {
     schema: [],
     messages: {
       member: 'Raw lane name. Use {{members}}.',
-      state: 'These lanes have a name. Use wpStateFor(lane).{{test}}.',
+      state: 'These lanes have a name. Use wpStateFor(lane).{{test}}, on a Lane from parseLane.',
       alias:
-        "'{{alias}}' is an alias that no log stores. Read the value with parseLane, and use {{members}}.",
+        "'{{alias}}' is an alias that no log stores. Read the value with parseLane, and use {{members}}. Check the callers first: the alias and its lane then count as one.",
       use: 'Use {{replacement}}.',
-      useState: 'Use {{replacement}}, if the value is a Lane. Get one from parseLane.',
     },
   },
   create(context) {

@@ -1,4 +1,4 @@
-import { DISPLAY_LANES, Lane, LANES } from '../lane/lane.js';
+import { Lane, LANES } from '../lane/lane.js';
 import { wpStateFor, type WPState } from '../lane/state.js';
 
 /** The name of a lane's member, such as `InProgress`. */
@@ -11,7 +11,7 @@ const FLAGS = ['isTerminal', 'isMergeReady', 'isRunAffecting'] as const;
 /** What to ask a `WPState` instead of listing these lanes, if one question covers exactly them. */
 export function stateTestFor(lanes: ReadonlySet<Lane>): string | undefined {
   const selects = (test: (state: WPState) => boolean) =>
-    DISPLAY_LANES.every((lane) => test(wpStateFor(lane)) === lanes.has(lane));
+    LANES.every((lane) => test(wpStateFor(lane)) === lanes.has(lane));
   const [first] = lanes;
   if (first === undefined || lanes.size === 1) return undefined;
   const bucket = wpStateFor(first).progressBucket;

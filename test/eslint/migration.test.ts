@@ -52,7 +52,14 @@ const results = {
     await reported(eslint(false, typed), 'typed.ts'),
   ],
 };
-const fixes = await eslint(true).lintFiles('before');
+// Each pass of fixes needs fresh types, which a ready-made program cannot give.
+writeFileSync(
+  join(copy, 'tsconfig.json'),
+  JSON.stringify({ extends: resolve('tsconfig.json'), include: ['.'] }),
+);
+const fixes = await eslint(true, { projectService: true, tsconfigRootDir: copy }).lintFiles(
+  'before',
+);
 await ESLint.outputFixes(fixes);
 
 it('reports every consumer before its migration and none after, with or without types', () => {

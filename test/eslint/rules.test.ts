@@ -5,7 +5,7 @@ import worklanes from 'worklanes/eslint';
 
 const CONFIG = [
   worklanes.configs.migrated,
-  { files: ['**/*.ts'], languageOptions: { parser: tseslint.parser } },
+  { files: ['**/*.{ts,mts}'], languageOptions: { parser: tseslint.parser } },
   { files: ['**/*.jsx'], languageOptions: { parserOptions: { ecmaFeatures: { jsx: true } } } },
   { files: ['script.js'], languageOptions: { sourceType: 'script' } },
 ];
@@ -16,8 +16,9 @@ function lint(code, filename = 'a.ts') {
   expect(messages.filter(({ fatal }) => fatal)).toEqual([]);
   return messages;
 }
-const fixed = (code, filename = 'a.ts') => new Linter().verifyAndFix(code, CONFIG, filename).output;
-const suggested = (code, filename = 'a.ts') =>
+const fixed = (code, filename = 'a.mjs') =>
+  new Linter().verifyAndFix(code, CONFIG, filename).output;
+const suggested = (code, filename = 'a.mjs') =>
   lint(code, filename)[0].suggestions?.map(
     ({ fix }) => code.slice(0, fix.range[0]) + fix.text + code.slice(fix.range[1]),
   ) ?? [];
@@ -57,6 +58,11 @@ describe('no-raw-lane', () => {
     'x = { total: 10, planned: 1, for_review: 3, done: 4 };',
     "function laneOf(wp) { if (wp) { return 'done'; } }",
     "const laneFor = () => 'done';",
+    "const card = { committedLaneId: 'planned' };",
+    "card.target_lane_id === 'for_review';",
+    "stage.mappedLaneIds.includes('genesis');",
+    "stage = { mappedLaneIds: ['genesis'] };",
+    "ACTIVE_LANES?.has('done');",
   ];
   const TYPED_SHAPES = [
     "const ORDER = ['planned', 'doing', 'for_review', 'done'] as const;",
@@ -76,6 +82,7 @@ describe('no-raw-lane', () => {
     "new Set(['spec-only', 'planning', 'done', 'blocked']);",
     '`<div class="lane planned">`;',
     "parseLane('done');",
+    "card = { laneId: 'lane-a' }; laneIds.includes('lane-a'); planes.includes('done');",
     "plane === 'done'; laneWidth === 'done'; lane + 'done'; lane += 'done';",
     "const steps = ['planned', 'in_progress', 'done', ,]; const more = ['planned', 'done']; more.includes(subtask.status);",
     'const iteration = { done: true, value: 1 }, counts = { done: 1, blocked: 2 };',
@@ -86,8 +93,8 @@ describe('no-raw-lane', () => {
   ];
 
   it.each([
-    ...SHAPES.map((code) => [code, 'a.js']),
-    ...[...SHAPES, ...TYPED_SHAPES].map((code) => [code, 'a.ts']),
+    ...SHAPES.map((code) => [code, 'a.mjs']),
+    ...[...SHAPES, ...TYPED_SHAPES].map((code) => [code, 'a.mts']),
   ])('reports %s in %s once, and no remedy breaks it', (code, file) => {
     expect(lint(code, file)).toHaveLength(1);
     for (const remedy of [fixed(code, file), ...suggested(code, file)].filter(
@@ -112,7 +119,10 @@ describe('no-raw-lane', () => {
     ],
     ["['for_review', 'in_review', 'approved']", "progressBucket === 'review'"],
     ["lane === 'for_review'", 'Lane.ForReview'],
-    ["lane === 'doing'", 'Lane.InProgress'],
+    ["lane === 'doing'", 'parseLane, and use Lane.InProgress'],
+    ["['genesis', 'uninitialized', 'planned'].includes(lane)", "progressBucket === 'not_started'"],
+    ["['genesis', 'planned'].includes(lane)", 'Use Lane.Genesis, Lane.Planned.'],
+    ["['genesis', 'done', 'canceled'].includes(lane)", 'Use Lane.Genesis, Lane.Done'],
   ])('answers %s with %s', (code, replacement) => {
     expect(lint(code).map(({ message }) => message)).toEqual([
       expect.stringContaining(replacement),
@@ -121,32 +131,32 @@ describe('no-raw-lane', () => {
 
   it.each([
     [
-      'a.ts',
+      'a.mjs',
       "lane === 'done' || lane === 'blocked';",
       `${IMPORT}lane === Lane.Done || lane === Lane.Blocked;`,
     ],
     [
-      'a.ts',
+      'a.mjs',
       "import { parseLane } from 'worklanes';\nlane = 'done';",
       "import { Lane, parseLane } from 'worklanes';\nlane = Lane.Done;",
     ],
     [
-      'a.ts',
+      'a.mjs',
       "import a from 'a';\r\nlane = 'done';",
-      "import a from 'a';\r\nimport { Lane } from 'worklanes';\r\nlane = Lane.Done;",
+      "import { Lane } from 'worklanes';\r\nimport a from 'a';\r\nlane = Lane.Done;",
     ],
     [
-      'a.ts',
+      'a.mjs',
       "import { Lane as WorkLane } from 'worklanes';\nlane = 'done';",
       "import { Lane as WorkLane } from 'worklanes';\nlane = WorkLane.Done;",
     ],
     [
-      'a.js',
+      'a.mjs',
       "#!/usr/bin/env node\n/** Doc. */\nswitch (lane) { case'done': }",
       `#!/usr/bin/env node\n${IMPORT}/** Doc. */\nswitch (lane) { case Lane.Done: }`,
     ],
     [
-      'a.js',
+      'a.mjs',
       'x = { for_review, done: 1 };',
       `${IMPORT}x = { [Lane.ForReview]: for_review, [Lane.Done]: 1 };`,
     ],
@@ -161,9 +171,19 @@ describe('no-raw-lane', () => {
       `/** @jsx h */\n${IMPORT}export const a = <Card lane={Lane.Done} />;`,
     ],
     [
-      'a.js',
+      'a.mjs',
       "function f() { return'done'===lane; }",
       `${IMPORT}function f() { return Lane.Done===lane; }`,
+    ],
+    [
+      'a.js',
+      "const { Lane } = require('worklanes'); function f() { lane = 'done'; }",
+      "const { Lane } = require('worklanes'); function f() { lane = Lane.Done; }",
+    ],
+    [
+      'a.mjs',
+      "page.evaluate(show, { lane: 'done' });",
+      `${IMPORT}page.evaluate(show, { lane: Lane.Done });`,
     ],
     ['a.cjs', "lane = 'done';", "const { Lane } = require('worklanes');\nlane = Lane.Done;"],
   ])('in %s fixes %s', (file, code, output) => {
@@ -171,43 +191,90 @@ describe('no-raw-lane', () => {
   });
 
   it.each([
-    ["lane === 'doing';", `${IMPORT}lane === Lane.InProgress;`],
-    ["let lane = 'planned';", `${IMPORT}let lane = Lane.Planned;`],
+    ['a.mts', "let lane = 'planned';", `${IMPORT}let lane = Lane.Planned;`],
+    ['a.mts', "wp.lane === 'done';", `${IMPORT}wp.lane === Lane.Done;`],
     [
+      'a.mjs',
+      "// @ts-check\nlet lane = 'planned';",
+      `// @ts-check\n${IMPORT}let lane = Lane.Planned;`,
+    ],
+    [
+      'a.mjs',
       "lane !== 'done' && lane !== 'canceled';",
-      "import { wpStateFor } from 'worklanes';\n!wpStateFor(lane).isTerminal;",
+      "import { LANES, wpStateFor } from 'worklanes';\n!(LANES.includes(lane) && wpStateFor(lane).isTerminal);",
     ],
     [
-      "lane != 'claimed' && lane != 'in_progress' && lane != 'blocked';",
-      "import { wpStateFor } from 'worklanes';\nwpStateFor(lane).progressBucket !== 'in_flight';",
+      'a.mjs',
+      "const LANES = []; lane === 'claimed' || lane === 'in_progress' || lane === 'blocked';",
+      "import { LANES as WORK_LANES, wpStateFor } from 'worklanes';\nconst LANES = []; WORK_LANES.includes(lane) && wpStateFor(lane).progressBucket === 'in_flight';",
     ],
     [
+      'a.mts',
       "type Lane = string;\nlane === 'done';",
       "import { Lane as WorkLane } from 'worklanes';\ntype Lane = string;\nlane === WorkLane.Done;",
     ],
     [
+      'a.ts',
       "import type { Lane } from 'worklanes';\nlane === 'done';",
-      "import type { Lane } from 'worklanes';\nimport { Lane as WorkLane } from 'worklanes';\nlane === WorkLane.Done;",
+      "import { Lane as WorkLane } from 'worklanes';\nimport type { Lane } from 'worklanes';\nlane === WorkLane.Done;",
     ],
-  ])('only suggests for %s', (code, output) => {
-    expect([fixed(code), suggested(code)[0]]).toEqual([code, output]);
+    [
+      'a.js',
+      "f(); const { Lane } = require('worklanes'); function f() { lane = 'done'; }",
+      "const { Lane: WorkLane } = require('worklanes');\nf(); const { Lane } = require('worklanes'); function f() { lane = WorkLane.Done; }",
+    ],
+  ])('in %s only suggests for %s', (file, code, output) => {
+    expect([fixed(code, file), suggested(code, file)[0]]).toEqual([code, output]);
   });
 
   it.each([
-    "document.title = lane === 'done';",
-    "page.evaluate(() => lane === 'done');",
-    "// @ts-check\nlet lane = 'planned';",
-  ])('does not fix the JavaScript %s', (code) => {
-    expect([fixed(code, 'a.js'), suggested(code, 'a.js').length]).toEqual([code, 1]);
+    ['a.mjs', "lane == 'done' || lane == 'canceled';"],
+    ['a.mjs', "nextLane() === 'done' || nextLane() === 'canceled';"],
+    ['a.mjs', "lanes[i++] === 'done' || lanes[i++] === 'canceled';"],
+    ['a.mjs', "lane === 'done' /* merged */ || lane === 'canceled';"],
+    ['a.mts', "lane === 'done' || lane === 'canceled';"],
+  ])('in %s suggests members but no state test for %s', (file, code) => {
+    expect(suggested(code, file)).toEqual([
+      IMPORT + code.replace("'done'", 'Lane.Done').replace("'canceled'", 'Lane.Canceled'),
+    ]);
   });
 
-  it('offers nothing in a script that cannot import', () => {
-    const code = "lane === 'done' || lane === 'canceled';";
-    expect([
-      lint(code, 'script.js').length,
-      fixed(code, 'script.js'),
-      suggested(code, 'script.js'),
-    ]).toEqual([1, code, []]);
+  it.each([
+    ...[
+      "cards.find((card) => card.lane === 'doing');",
+      "switch (lane) { case 'doing': }",
+      "wp.lane = 'doing';",
+      "x = { lane: 'doing' };",
+      "new Set(['planned', 'doing', 'for_review']);",
+      "lane === 'claimed' || lane === 'doing' || lane === 'blocked';",
+      'const groups = { planned: [], doing: [], for_review: [] };',
+      "page.evaluate(() => lane === 'done');",
+      "page.evaluate(() => lane === 'done' || lane === 'canceled');",
+      "const isDone = () => lane === 'done'; page.evaluate(isDone);",
+      "scripting.executeScript({ func: () => lane === 'done' });",
+      "function isDone() { return lane === 'done'; } html = `<script>${isDone}</script>`;",
+      "function isDone() { return lane === 'done'; } send(isDone.toString());",
+      "send('(' + function () { lane = 'done'; } + ')()');",
+      "vi.mock('./wp.js', () => ({ lane: 'done' }));",
+      "let Lane, WorkLane; lane === 'done';",
+    ].map((code) => ['a.mjs', code]),
+    ['a.mts', "type L = 'planned' | 'doing' | 'for_review';"],
+    ['script.js', "lane === 'done' || lane === 'canceled';"],
+    ['a.ts', "function isDone(lane: string) { return lane === 'done'; }"],
+    ...[
+      "document.title = lane === 'done';",
+      "function isDone(lane) { return lane === 'done'; }",
+      "lane = 'done'; if (typeof module === 'object') module.exports = lane;",
+      "lane = 'done'; try { exports.a = require('a'); } catch {}",
+      "require(['a'], (a) => a.lane === 'done');",
+      "var module = {}; module.exports = lane === 'done';",
+    ].map((code) => ['a.js', code]),
+  ])('in %s reports and offers nothing for %s', (file, code) => {
+    expect([lint(code, file).length, fixed(code, file), suggested(code, file)]).toEqual([
+      1,
+      code,
+      [],
+    ]);
   });
 });
 
