@@ -59,10 +59,15 @@ export default defineConfig(
       ],
       // A cast is how a parser makes a branded value, and how ESLint's nodes meet typescript-eslint's.
       '@typescript-eslint/no-unsafe-enum-assignment': 'off',
+      '@typescript-eslint/no-unsafe-class-instance-assignment': 'off',
       'no-console': 'error',
     },
   },
   { files: ['examples/**', 'scripts/**', 'bench/**'], rules: { 'no-console': 'off' } },
+  {
+    files: ['src/schema/brand.ts'],
+    rules: { '@typescript-eslint/no-unnecessary-type-parameters': 'off' },
+  },
   { files: ['test/**/*.ts'], extends: [tseslint.configs.disableTypeChecked] },
   LAYERS.map(layerRules),
   {

@@ -1,30 +1,42 @@
 // Checks the reports in api/ against the built package. With --write, updates them.
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { Extractor, ExtractorConfig } from '@microsoft/api-extractor';
+import { Extractor, ExtractorConfig, ExtractorLogLevel } from '@microsoft/api-extractor';
 import { PROJECT } from './support/tarball.js';
 
 const configObjectFullPath = join(PROJECT, 'api-extractor.json');
 const base = ExtractorConfig.loadFile(configObjectFullPath);
 
-for (const entry of ['index', 'node', 'openspec', 'lease', 'legacy', 'eslint']) {
+const reportOf = (entry: string) => readFileSync(join(PROJECT, 'api', `${entry}.api.md`), 'utf8');
+
+/** An entry point may use a type that one before it exports. Any other type in a signature must be its own. */
+const exported = new Set<string>();
+
+for (const entry of ['index', 'openspec', 'lease', 'node', 'legacy', 'eslint']) {
   const config = ExtractorConfig.prepare({
     configObjectFullPath,
     packageJsonFullPath: join(PROJECT, 'package.json'),
     configObject: {
       ...base,
       mainEntryPointFilePath: join(PROJECT, 'dist', `${entry}.d.ts`),
-      // The other entry points mostly borrow their unexported types from the first.
-      apiReport: {
-        ...base.apiReport,
-        enabled: true,
-        reportFileName: entry,
-        includeForgottenExports: entry === 'index',
-      },
+      apiReport: { ...base.apiReport, enabled: true, reportFileName: entry },
     },
   });
-  const { succeeded } = Extractor.invoke(config, { localBuild: process.argv.includes('--write') });
-  const report = readFileSync(join(PROJECT, 'api', `${entry}.api.md`), 'utf8');
+  const { succeeded } = Extractor.invoke(config, {
+    localBuild: process.argv.includes('--write'),
+    messageCallback: (message) => {
+      const name =
+        message.messageId === 'ae-forgotten-export'
+          ? /"([^"$]+)/.exec(message.text)?.[1]
+          : undefined;
+      if (name !== undefined && exported.has(name)) message.logLevel = ExtractorLogLevel.None;
+    },
+  });
+  const report = reportOf(entry);
+  for (const [, name = ''] of report.matchAll(
+    /^export (?:declare )?(?:type|interface|enum|class|const) (\w+)/gm,
+  ))
+    exported.add(name);
   const undocumented = [...report.matchAll(/^\/\/ @public \(undocumented\)\n(export .*)/gm)].map(
     ([, line]) => line,
   );

@@ -3,11 +3,27 @@
  *
  * @packageDocumentation
  */
-export type { Problem } from './problem/problem.js';
-export type { FileText } from './format/file-text.js';
+export type { FileCode, Problem, ProblemFields } from './problem/problem.js';
 
-export type { Evidence, ReviewResult, TransitionContext, Verdict } from './lane/context.js';
-export type { Guard } from './lane/guards.js';
+export type { Brand } from './schema/brand.js';
+
+export { instantSchema, parseInstant, type Instant, type Time } from './time/instant.js';
+
+export type { FileText } from './format/file-text.js';
+export type { FrontmatterCode } from './format/frontmatter.js';
+export type { InputCode } from './format/limits.js';
+
+export type {
+  Evidence,
+  ForcedContext,
+  GuardContext,
+  RepoEvidence,
+  ReviewResult,
+  TransitionContext,
+  Verdict,
+  VerificationEvidence,
+} from './lane/context.js';
+export type { Guard, GuardNeeds, Requirement } from './lane/guards.js';
 export {
   DISPLAY_LANES,
   isDisplayLane,
@@ -32,6 +48,7 @@ export {
 } from './lane/state.js';
 export {
   allowedTargets,
+  EDGES,
   TRANSITIONS,
   type NextLane,
   type Transition,
@@ -42,25 +59,31 @@ export {
   parseTransition,
   transition,
   type ContextFor,
+  type RefusedMove,
   type TransitionError,
 } from './lane/transition.js';
-export type { ForcedContext } from './lane/context.js';
 
+export type { Actor } from './log/actor.js';
+export type { Cancellation } from './log/cancellation.js';
 export { historyOf, type HistoryEntry } from './log/history.js';
-export { parseEventLog, type LogError } from './log/parse-log.js';
-export type { BadLine } from './log/parse-row.js';
-export type { SetAsideReason } from './log/rule-set.js';
+export { parseEventLog, type DamagedLog, type LogError, type Salvage } from './log/parse-log.js';
+export type { BadLine, DamageCode } from './log/parse-row.js';
 export { reduceLog, type ReduceOptions, type SetAside, type Snapshot } from './log/reduce.js';
 export type {
   ActorDetails,
+  AgentBinding,
   AnnotationDelta,
   AnnotationRow,
   EventLog,
   MilestoneRow,
+  RetrospectiveRow,
   ReviewOverride,
+  RowBase,
   SubtaskStatus,
   TransitionRow,
+  WPRowBase,
 } from './log/rows.js';
+export type { SetAsideReason } from './log/rule-set.js';
 export { renderStatusJson, type StatusJsonOptions } from './log/status-json.js';
 export type { WPStatus } from './log/status.js';
 export { parseWPId, wpIdSchema, type WPId } from './log/wp-id.js';
@@ -70,6 +93,7 @@ export {
   parseAgentAssignment,
   resolveAgent,
   type AgentAssignment,
+  type AgentCode,
   type AgentFields,
 } from './agent/assignment.js';
 export {
@@ -78,9 +102,10 @@ export {
   type CatalogError,
   type CatalogFile,
   type CatalogSources,
-  type ProfileLayer,
   type ProfileCatalog,
+  type ProfileLayer,
 } from './agent/catalog.js';
+export type { LineageCode } from './agent/lineage.js';
 export {
   ancestorsOf,
   findProfile,
@@ -91,13 +116,20 @@ export {
   agentProfileSchema,
   parseAgentProfile,
   renderAgentProfile,
+  type ProfileCode,
   type ProfileDiagnostic,
 } from './agent/profile-file.js';
-export type { AgentProfile } from './agent/profile.js';
+export type { AgentProfile, ProfileLists, ProfileReference } from './agent/profile.js';
 export { KNOWN_ROLES, parseRole, Role, roleSchema } from './agent/role.js';
 export { rankProfiles, type RankedProfile, type TaskContext } from './agent/routing.js';
 
-export { parseWPMetadata, type WPMetadata } from './work-package/metadata.js';
+export type { WPFieldCode } from './work-package/fields.js';
+export {
+  parseWPMetadata,
+  type WPDiagnosticCode,
+  type WPFileCode,
+  type WPMetadata,
+} from './work-package/metadata.js';
 
 export {
   parseReviewCycle,
@@ -105,14 +137,16 @@ export {
   reviewCycleSchema,
   type AffectedFile,
   type ReviewCycle,
+  type ReviewCycleCode,
 } from './review/cycle.js';
+export type { Feedback, ReferenceDiagnostic, UnresolvedFeedback } from './review/fix-mode.js';
 export type { ListedCycle } from './review/listing.js';
-export { nextCycleNumber } from './review/numbering.js';
 export {
   buildReviewPointer,
   parseReviewPointer,
   pointerParts,
   reviewPointerSchema,
+  type PointerCode,
   type PointerParts,
   type ReviewPointer,
 } from './review/pointer.js';
@@ -127,14 +161,24 @@ export {
 } from './mission/dependency-graph.js';
 export { findMission, type HandleError } from './mission/handle.js';
 export type { MissionIdentity } from './mission/identity.js';
+export type { ClosedLifecycle, Lifecycle } from './mission/lifecycle.js';
+export type { LogDiagnostic } from './mission/log-diagnostics.js';
 export {
   mergeReadinessOf,
   type MergeBlocker,
   type MergeReadiness,
+  type UnmetDependencies,
+  type WPMergeBlocker,
 } from './mission/merge-readiness.js';
-export type { Lifecycle } from './mission/lifecycle.js';
-export type { Mission, MissionSource } from './mission/mission.js';
-export type { WorkPackage } from './mission/work-package.js';
+export {
+  workPackageOf,
+  type FileDiagnosticCode,
+  type HomeDiagnostic,
+  type Mission,
+  type MissionDiagnostic,
+  type MissionSource,
+  type WPNotFound,
+} from './mission/mission.js';
 export {
   isPhaseFinished,
   nextStep,
@@ -142,7 +186,6 @@ export {
   type MissionPhase,
   type NextStep,
 } from './mission/next-step.js';
-export { workspaceOf, type Workspace, type WorkspacePlan } from './mission/workspace.js';
 export { progressOf, type Progress, type ProgressWeights } from './mission/progress.js';
 export { unmetDependencies } from './mission/readiness.js';
 export { recoveryFor, type Recovery, type RecoveryFacts } from './mission/recovery.js';
@@ -152,10 +195,22 @@ export {
   type ReviewAlert,
   type ReviewAlertOptions,
 } from './mission/review-health.js';
+export type { WorkPackage, WorkPackageFields, WorkPackageFile } from './mission/work-package.js';
+export { workspaceOf, type Workspace, type WorkspacePlan } from './mission/workspace.js';
 
-export { retrospectiveJson, type RetrospectiveOutcome } from './retrospective/outcome.js';
+export type { HomeError } from './home/home.js';
 
+export type { CommitChoiceError } from './write/commit-policy.js';
+export type { ClaimConflict } from './write/holder.js';
 export { planWrite, type WritePlan } from './write/plan.js';
+export type {
+  CommonRefusal,
+  InvalidWPId,
+  NotClaimable,
+  Refusal,
+  RefusalsByKind,
+  StartRejected,
+} from './write/refusal.js';
 export {
   planRejection,
   type RejectionError,
@@ -166,12 +221,23 @@ export {
 export type {
   AnnotateRequest,
   MarkMergedRequest,
+  MoveExtras,
+  MoveFields,
   MoveRequest,
+  RequestsByKind,
   SeedRequest,
   Stamps,
   StartImplementationRequest,
   StartReviewRequest,
+  WPRequest,
   WriteFacts,
+  WriteKind,
   WriteRequest,
 } from './write/requests.js';
-export type { Refusal } from './write/refusal.js';
+
+export {
+  retrospectiveJson,
+  type MissionRef,
+  type RetrospectiveOutcome,
+} from './retrospective/outcome.js';
+export type { RecordAuthor } from './retrospective/record.js';

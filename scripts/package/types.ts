@@ -1,3 +1,6 @@
+import assert from 'node:assert/strict';
+import { spawnSync } from 'node:child_process';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { writeTree } from '../support/scratch.js';
 import { consumer, run } from '../support/tarball.js';
@@ -13,6 +16,18 @@ const TYPED = `${IMPORTS}
   // @ts-expect-error -- a raw string is no lane
   core.wpStateFor('done');`;
 
+const PROMISES = readFileSync(new URL('promises.ts', import.meta.url), 'utf8');
+
+/** Values that CommonJS code makes must pass for the same types in ESM code. */
+const ACROSS_FORMATS = {
+  'made.cts': `import * as core from 'worklanes';
+    export const state = core.wpStateFor(core.Lane.Done);
+    export declare const values: [core.WPId, core.Instant, core.ReviewCycle, core.AgentProfile, core.Transition];`,
+  'taken.mts': `import * as core from 'worklanes';
+    import { state, values } from './made.cjs';
+    export const same: [core.WPState, core.WPId, core.Instant, core.ReviewCycle, core.AgentProfile, core.Transition] = [state, ...values];`,
+};
+
 export function checkTypes(tarball: string, version: string): void {
   const root = consumer(tarball, `typescript@${version}`, 'eslint@9');
   const compilerOptions = {
@@ -25,8 +40,21 @@ export function checkTypes(tarball: string, version: string): void {
   writeTree(root, {
     'use.mts': TYPED,
     'use.cts': TYPED,
+    'promises.mts': PROMISES,
+    'promises.cts': PROMISES,
+    ...ACROSS_FORMATS,
     'tsconfig.json': JSON.stringify({ compilerOptions }),
   });
   run(root, join(root, 'node_modules/.bin/tsc'));
+  writeTree(root, {
+    'wrong.mts':
+      "import { Lane, transition } from 'worklanes'; transition(Lane.Approved, Lane.Done, { actor: 'ann' });",
+  });
+  const { stdout } = spawnSync(join(root, 'node_modules/.bin/tsc'), {
+    cwd: root,
+    encoding: 'utf8',
+  });
+  assert.match(stdout, /'evidence' is missing/);
+  assert.doesNotMatch(stdout, /'force'/);
   console.log(`TypeScript ${version}: a consumer type-checks, without skipLibCheck`);
 }

@@ -26,7 +26,11 @@ export const configs: Readonly<Record<'recommended' | 'migrated', Linter.Config>
 };
 
 /** The plugin. Its parts are named exports too, so the result of `require` serves as well. */
-const plugin = { meta, rules, configs };
+const plugin: { meta: typeof meta; rules: typeof rules; configs: typeof configs } = {
+  meta,
+  rules,
+  configs,
+};
 
 for (const config of Object.values(configs)) config.plugins = { worklanes: plugin };
 

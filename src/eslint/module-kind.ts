@@ -42,7 +42,8 @@ export function moduleKindOf(context: Rule.RuleContext): 'module' | 'commonjs' |
   const { sourceCode, filename } = context;
   const hasModuleSyntax = sourceCode.ast.body.some(({ type }) => /^(?:Import|Export)/.test(type));
   if (hasModuleSyntax || /\.m[jt]s$/.test(filename)) return 'module';
-  return filename.endsWith('.cjs') || globalsOf(context).some(needsCommonJs)
-    ? 'commonjs'
+  if (filename.endsWith('.cjs') || globalsOf(context).some(needsCommonJs)) return 'commonjs';
+  return /\.tsx?$/.test(filename) && context.languageOptions.sourceType === 'module'
+    ? 'module'
     : undefined;
 }

@@ -4,7 +4,7 @@ import type { Importer } from './imports.js';
 import { isBeyondImports } from './reach.js';
 import { memberOf } from './replacement.js';
 import { is, unwrap, type Node } from './syntax.js';
-import { isTypeChecked, isTypedAsLane, typeServicesOf } from './value-types.js';
+import { isTypeChecked, isTypedAsLane, mayHaveOwnLanes } from './value-types.js';
 
 /** An edit after which the program does the same for every value, lane or not. */
 export interface Remedy {
@@ -47,7 +47,7 @@ export function toMembers(
   const binding = canRewrite(source, finding) ? bindingFor(node, ['Lane']) : undefined;
   if (!binding) return undefined;
   const { Lane: enumName } = binding.names;
-  const mayChangeTypes = isTypeChecked(context) && (affectsTypes || !typeServicesOf(source));
+  const mayChangeTypes = isTypeChecked(context) && (affectsTypes || mayHaveOwnLanes(source));
   return {
     replacement: [...new Set(mentions.map(({ lane }) => `Lane.${memberOf(lane)}`))].join(', '),
     needsReview: !binding.isPlain || mayChangeTypes,

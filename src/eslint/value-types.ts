@@ -89,3 +89,13 @@ export const comparesWithMembers = (source: SourceCode, node: Node) =>
       /^(?:string|any|unknown|null|undefined)$/.test(checker.typeToString(type)) ||
       isLaneMember(checker, type),
   );
+
+const OWN_LANE_TYPE = /\b(?!(?:Display|Next|Work)Lane\b)[A-Z]\w*Lane(?:Id)?\b/;
+const UNION_OF_WORDS = /(?<!\|)\|\s*['"]|['"]\s*\|(?!\|)/;
+
+/** Without type information, whether the file shows a type of its own that a string could belong to. */
+export function mayHaveOwnLanes(source: SourceCode): boolean {
+  return (
+    !typeServicesOf(source) && (OWN_LANE_TYPE.test(source.text) || UNION_OF_WORDS.test(source.text))
+  );
+}

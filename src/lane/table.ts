@@ -36,11 +36,8 @@ export const EDGES = {
   [Lane.Canceled]: {},
 } as const satisfies Record<Lane, Partial<Record<Lane, Guard>>>;
 
-/** The guard of each edge, by its source and target lanes. */
-export type Edges = typeof EDGES;
-
 /** The lanes that `From` reaches without force. For a union, those that all its members reach. */
-export type NextLane<From extends Lane> = Extract<Lane, keyof Edges[From]>;
+export type NextLane<From extends Lane> = Extract<Lane, keyof (typeof EDGES)[From]>;
 
 /** An edge of {@link TRANSITIONS}. Get one from there or from {@link parseTransition}. */
 export interface Transition extends Brand<'Transition'> {

@@ -21,7 +21,7 @@ import { wpStateFor, type WPState } from './state.js';
 import {
   allowedTargets,
   TRANSITIONS,
-  type Edges,
+  type EDGES,
   type NextLane,
   type Transition,
 } from './table.js';
@@ -46,8 +46,9 @@ export type TransitionError =
 
 /** The context that the guard on the edge from `From` to `To` needs. For unions, what all their edges need. */
 export type ContextFor<From extends Lane, To extends Lane> = GuardContext &
-  ((Edges[From] extends Record<To, infer G extends Guard> ? G : never) extends infer Each extends
-    Guard
+  ((
+    (typeof EDGES)[From] extends Record<To, infer G extends Guard> ? G : never
+  ) extends infer Each extends Guard
     ? { [G in Each]: (needs: GuardNeeds[G]) => void }[Each] extends (needs: infer All) => void
       ? All
       : never
@@ -134,10 +135,7 @@ export function transition<
     [Force] extends [false] ? ContextFor<From, To> : ForcedContext
   >,
 ): Result<WPState<To>, TransitionError> {
-  return checkTransition(from, to, context as TransitionContext) as Result<
-    WPState<To>,
-    TransitionError
-  >;
+  return checkTransition(from, to, context) as Result<WPState<To>, TransitionError>;
 }
 
 /** Finds the edge for `{ from, to }`, whose lanes are read as {@link parseLane} reads them. */

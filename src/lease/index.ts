@@ -8,12 +8,21 @@ export {
   leaseSchema,
   parseLease,
   type Lease,
+  type LeaseCode,
   type LeasePhase,
   type ParsedLease,
 } from './lease.js';
-export { probeJson, type TaskProbe } from './probe.js';
-export { inFlightClassOf, inFlightLoadOf, isBlockedPreflight, isResumeCandidate } from './rules.js';
-export type { InFlightCaps, InFlightClass, InFlightLoad, TaskFacts } from './rules.js';
+export { probeJson, type InFlight, type ProbeDiagnostic, type TaskProbe } from './probe.js';
+export {
+  inFlightClassOf,
+  inFlightLoadOf,
+  isBlockedPreflight,
+  isResumeCandidate,
+  type InFlightCaps,
+  type InFlightClass,
+  type InFlightLoad,
+  type TaskFacts,
+} from './rules.js';
 export {
   parseTaskFile,
   parseTaskStatus,

@@ -1,7 +1,32 @@
 import * as API from './api.js';
+import type {
+  allowedLanes,
+  getAllWpLanes,
+  getWpLane,
+  isKnownRole,
+  joinPointer,
+  laneProperties,
+  normalizeRole,
+  resolvedAgent,
+  resolveLaneAlias,
+  splitPointer,
+  validateTransition,
+} from './api.js';
 
 /** The string functions of this entry point, as one object. */
-export type LegacyApi = typeof API;
+export interface LegacyApi {
+  readonly allowedLanes: typeof allowedLanes;
+  readonly getAllWpLanes: typeof getAllWpLanes;
+  readonly getWpLane: typeof getWpLane;
+  readonly isKnownRole: typeof isKnownRole;
+  readonly joinPointer: typeof joinPointer;
+  readonly laneProperties: typeof laneProperties;
+  readonly normalizeRole: typeof normalizeRole;
+  readonly resolvedAgent: typeof resolvedAgent;
+  readonly resolveLaneAlias: typeof resolveLaneAlias;
+  readonly splitPointer: typeof splitPointer;
+  readonly validateTransition: typeof validateTransition;
+}
 
 /**
  * A copy of the string functions that counts its calls. Have your code call `api`, and the
@@ -12,7 +37,7 @@ export function observeLegacy(onCall?: (name: keyof LegacyApi) => void): {
   readonly counts: Readonly<Partial<Record<keyof LegacyApi, number>>>;
 } {
   const counts: Partial<Record<keyof LegacyApi, number>> = {};
-  const observed = (Object.keys(API) as (keyof LegacyApi)[]).map((name) => [
+  const observed = (Object.keys(API) as (keyof typeof API)[]).map((name) => [
     name,
     (...args: unknown[]): unknown => {
       counts[name] = (counts[name] ?? 0) + 1;

@@ -160,7 +160,7 @@ export function nextStep(
     const wp = active.find(test);
     if (wp) return blocked(reason, `${wp.id} ${text}.`, wp.id);
   }
-  const [blocker] = mergeReadinessOf(mission).blockers;
+  const blocker = mergeReadinessOf(mission).blockers.at(0);
   if (blocker) return blocked(blocker.code, blocker.message, blocker.wpId);
   const unmerged = active.filter(({ state }) => !state.isTerminal).map(({ id }) => id);
   return {

@@ -3,14 +3,27 @@
  *
  * @packageDocumentation
  */
-export { COLUMN_ACTIONS, columnOf } from './change.js';
-export type { Change, ColumnAction, ColumnFacts, PhaseColumn } from './change.js';
+export {
+  COLUMN_ACTIONS,
+  columnOf,
+  type Change,
+  type ChangeDiagnostic,
+  type ChangePhase,
+  type ChangePlace,
+  type ColumnAction,
+  type ColumnFacts,
+  type PhaseColumn,
+} from './change.js';
+export type { MetadataCode } from './metadata.js';
+export type { PhaseRefusals } from './phase-write.js';
 export {
   parsePhase,
   Phase,
   PHASE_MOVES,
   phaseAfter,
   phaseSchema,
+  type PhaseCode,
+  type PhaseMoveCode,
   type PhaseOperation,
 } from './phase.js';
 export { parseQuestion, type Question } from './question.js';

@@ -260,7 +260,6 @@ describe('no-raw-lane', () => {
     ].map((code) => ['a.mjs', code]),
     ['a.mts', "type L = 'planned' | 'doing' | 'for_review';"],
     ['script.js', "lane === 'done' || lane === 'canceled';"],
-    ['a.ts', "function isDone(lane: string) { return lane === 'done'; }"],
     ...[
       "document.title = lane === 'done';",
       "function isDone(lane) { return lane === 'done'; }",

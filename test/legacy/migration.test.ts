@@ -1,12 +1,16 @@
 import fc from 'fast-check';
-import { describe, expect, it } from 'vitest';
+import { afterEach, describe, expect, it } from 'vitest';
 import { LANES } from 'worklanes';
 import { assemble, exercise } from '../../examples/migration/application.js';
 import { logText, missionOf, move } from '../support/index.js';
 import { consumerSuite } from '../support/consumer-suite.js';
 
 describe.each([0, 1, 2, 3, 4])('with %i slices migrated', (stage) => {
-  consumerSuite(assemble((slice) => (slice <= stage ? 'new' : 'old'), expect.unreachable));
+  // The next slice runs in shadow, and must agree with the code that it is to replace.
+  const mismatches = [];
+  const modeOf = (slice) => (slice <= stage ? 'new' : slice === stage + 1 ? 'shadow' : 'old');
+  consumerSuite(assemble(modeOf, (...mismatch) => mismatches.push(mismatch)));
+  afterEach(() => expect(mismatches.splice(0)).toEqual([]));
 });
 
 it('agrees in shadow on generated missions', () => {

@@ -36,7 +36,7 @@ describe('identity', () => {
     expect({
       mission_slug: slug,
       mission_number: number,
-      mission_type: type,
+      mission_type: type ?? '',
       mission_id: id,
     }).toEqual(expected);
   });

@@ -84,7 +84,7 @@ describe('resolving', () => {
 });
 
 describe('fix mode', () => {
-  it.each(vectors('fix-mode'))('$name', async ({ name, events, expected }) => {
+  it.each(vectors('fix-mode'))('$name', async ({ events, expected }) => {
     const rows = events.map(({ to_lane, ...extra }, index) =>
       move(index, 'WP01', 'planned', to_lane, { force: true, ...extra }),
     );
@@ -95,8 +95,7 @@ describe('fix mode', () => {
       }),
     );
     const result = await readFeedback(join(root, MISSION_PATH), 'WP01');
-    if (name === 'dangling-latest')
-      return expect(codeOf(result)).toBe('review-feedback-unresolved');
+    if (expected.error) return expect(codeOf(result)).toBe(expected.error);
     if (!expected.fix_mode) return expect(must(result)).toBeNull();
     const { reference, path, review } = must(result);
     expect([reference, relative(root, path)]).toEqual([expected.reference, expected.path]);

@@ -44,13 +44,6 @@ describe('checkboxes', () => {
 });
 
 describe('the board', () => {
-  const BY_PHASE = {
-    proposed: 'todo',
-    coded: 'in-progress',
-    reviewed: 'in-progress',
-    'needs-human': 'in-progress',
-    done: 'done',
-  };
   const CARD_ACTIONS = {
     todo: ['start'],
     'in-progress': [],
@@ -58,16 +51,12 @@ describe('the board', () => {
   };
 
   it.each(columns.cases)('$name', async ({ name, files, expected: recorded }) => {
-    const {
-      phase,
-      priorPhase,
-      escalatedAt,
-      question,
-      tasks,
-      worktreeTasks,
-      column: byTasks,
-    } = overridden('phase-columns', name, recorded);
-    const column = BY_PHASE[phase] ?? byTasks;
+    const { phase, priorPhase, escalatedAt, question, tasks, worktreeTasks, column } = overridden(
+      'phase-columns',
+      name,
+      recorded,
+    );
+
     const change = await changeIn(projectWith(files));
     expect(change).toMatchObject({
       phase,

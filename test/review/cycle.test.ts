@@ -2,12 +2,12 @@ import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import {
   buildReviewPointer,
-  nextCycleNumber,
   parseReviewCycle,
   parseReviewPointer,
   parseVerdict,
   pointerParts,
 } from 'worklanes';
+import { nextCycleNumber } from '../../src/review/numbering.js';
 import { renderReviewCycle, reviewCycleSchema, reviewPointerSchema } from 'worklanes';
 import { joinPointer, splitPointer } from 'worklanes/legacy';
 import { camelKeys, codeOf, errorOf, must, refusal, vectors } from '../support/index.js';

@@ -315,7 +315,66 @@ export const OVERRIDES = {
       ({ code, field }) => ({ valid: true, phase: 'working', warnings: [{ code, field }] }),
     ],
   ],
+  'fix-mode': [
+    [
+      'dangling-latest',
+      'A reference that leads nowhere is an error',
+      refused('review-feedback-unresolved'),
+    ],
+  ],
+  'transition-contexts': [
+    [
+      'all',
+      "Blank means what JavaScript's trim says",
+      (codes) => ({
+        ...codes,
+        'actor-u0085': codes['only-actor'],
+        'actor-ufeff': codes['actor-nbsp'],
+      }),
+    ],
+  ],
+  'transition-targets': [
+    [
+      'uninitialized',
+      'Force never leads to a hidden lane',
+      (codes) =>
+        Object.fromEntries(
+          Object.entries(codes).map(([name, code]) => [
+            name,
+            code === 'unknown-lane' ? code : 'illegal-transition',
+          ]),
+        ),
+    ],
+  ],
   'phase-columns': [
+    eachWith(
+      'A stored phase decides',
+      {
+        'proposed-1-of-2': 'todo',
+        'proposed-2-of-2': 'todo',
+        'coded-0-of-0': 'in-progress',
+        'coded-0-of-2': 'in-progress',
+        'coded-2-of-2': 'in-progress',
+        'reviewed-0-of-0': 'in-progress',
+        'reviewed-0-of-2': 'in-progress',
+        'reviewed-2-of-2': 'in-progress',
+        'done-0-of-0': 'done',
+        'done-0-of-2': 'done',
+        'done-1-of-2': 'done',
+        'needs-human-0-of-0': 'in-progress',
+        'needs-human-0-of-2': 'in-progress',
+        'needs-human-2-of-2': 'in-progress',
+        'quoted-crlf': 'in-progress',
+        'stray-escalation-keys': 'in-progress',
+        'escalated-no-prior': 'in-progress',
+        'escalated-prior-is-itself': 'in-progress',
+        'escalated-from-done': 'in-progress',
+        'escalated-free-text-time': 'in-progress',
+        'question-while-escalated': 'in-progress',
+        'question-left-over': 'in-progress',
+      },
+      (column, expected) => ({ ...expected, column }),
+    ),
     [
       'fenced-open-box',
       'Checkboxes are counted as OpenSpec does',

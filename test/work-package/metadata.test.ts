@@ -27,7 +27,7 @@ describe('parseWPMetadata', () => {
       if (expected.error) return expect(refusal(errorOf(result))).toEqual(expected);
       const metadata = must(result);
       const {
-        work_package_id: id = metadata.id,
+        work_package_id: id = 'WP01',
         title,
         subtasks = [],
         shell_pid: pid,
@@ -35,7 +35,7 @@ describe('parseWPMetadata', () => {
       } = expected.fields;
       expect(metadata).toMatchObject({
         id,
-        title: expected.display_title ?? title ?? metadata.title,
+        title: expected.display_title ?? title ?? /^title: (.*)/m.exec(text)?.[1] ?? id,
         body: expected.body ?? 'Body\n',
         subtasks: subtasks.map((subtask) => subtask.id ?? subtask),
       });

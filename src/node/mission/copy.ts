@@ -25,6 +25,7 @@ export interface Place {
   readonly log: Result<StoredLog | null, LogError | Problem<FileCode>>;
 }
 
+/** Why a mission's `meta.json` cannot be read. */
 export type MetaError = Problem<'meta-unreadable' | InputCode | FileCode>;
 
 export function readMeta(folder: Folder, name: string): Result<MissionMeta, MetaError> {

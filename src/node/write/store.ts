@@ -42,7 +42,7 @@ export type StoreError =
   | OperationError;
 
 /** What a write leaves in a mission's folder. */
-export interface Outcome {
+export interface NewState {
   readonly subject: string;
   /** The whole log. */
   readonly log: { readonly text: string; readonly rows: EventLog };
@@ -85,7 +85,7 @@ export function checkNoOperation({
  */
 function sharesOf(
   { open, survey, bench, benchAt }: Session,
-  { log, newFiles }: Outcome,
+  { log, newFiles }: NewState,
 ): Result<Share[], FileWriteError> {
   const files = survey.site.newFiles();
   const specKittyVersion = versionOf(readMetadata(survey));
@@ -147,7 +147,7 @@ function decideCommit({ open, survey, options }: Session, shares: readonly Share
  */
 function planCommit(
   { bench, directory, changes }: Share,
-  log: Outcome['log'],
+  log: NewState['log'],
   message: string,
 ): ResultAsync<Commit, GitError | HomeError> {
   return safeTry<Commit, GitError | HomeError>(async function* () {
@@ -182,7 +182,7 @@ function planCommit(
 /** Commits each share in turn. If one fails, those before it are taken back. */
 function commitShares(
   [share, ...rest]: readonly Share[],
-  log: Outcome['log'],
+  log: NewState['log'],
   message: string,
 ): ResultAsync<Committed[], StoreError> {
   if (!share) return okAsync([]);
@@ -217,24 +217,21 @@ function clearScratch({ bench }: Share): Result<unknown, FileWriteError> {
 }
 
 /** Puts a write on disk and commits it, or leaves everything as it was. */
-export function store(session: Session, outcome: Outcome): ResultAsync<Stored, StoreError> {
+export function store(session: Session, state: NewState): ResultAsync<Stored, StoreError> {
   const { open, bench } = session;
   return safeTry<Stored, StoreError>(async function* () {
-    const shares = yield* sharesOf(session, outcome);
+    const shares = yield* sharesOf(session, state);
     const changes = shares.flatMap((share) => share.changes);
     for (const share of shares) if (share.bench !== bench) yield* checkNoOperation(share.bench);
     if (bench.signal?.aborted) return err(ABORTED);
     if (!(yield* decideCommit(session, shares)))
       return applyChanges(changes, () => okAsync({ committed: false, diagnostics: [] }));
 
-    const message = `chore(${open.meta.identity.slug}): ${outcome.subject}`.replace(
-      /\p{Cc}/gu,
-      ' ',
-    );
+    const message = `chore(${open.meta.identity.slug}): ${state.subject}`.replace(/\p{Cc}/gu, ' ');
     for (const share of shares) yield* clearScratch(share);
     const commits = yield* applyChanges(
       changes,
-      () => commitShares(shares, outcome.log, message),
+      () => commitShares(shares, state.log, message),
       privateFolder(bench, 'scratch'),
     );
     await rememberCommit(bench, join(open.home.log.directory, LOG_FILE), commits.at(-1)?.id);
