@@ -241,3 +241,16 @@ export {
   type RetrospectiveOutcome,
 } from './retrospective/outcome.js';
 export type { RecordAuthor } from './retrospective/record.js';
+
+export { changesBetween, type BoardChange, type ProjectMissions } from './view/changes.js';
+export type { Review, Staleness, Subtask, WorkPackageDetail } from './view/detail.js';
+export { flowOf, type Flow, type WPFlow } from './view/flow.js';
+export { missionAt } from './view/mission-at.js';
+export {
+  overviewOf,
+  type Overview,
+  type Phases,
+  type PhaseStatus,
+  type PlanningPhase,
+} from './view/overview.js';
+export type { ProjectFacts } from './view/project.js';

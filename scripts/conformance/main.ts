@@ -10,6 +10,7 @@ import { checkProfiles } from './profiles.js';
 import { checkReviews } from './reviews.js';
 import { Tally } from './tally.js';
 import { checkVersion4 } from './version-4.js';
+import { checkViews } from './views.js';
 
 const corpus = process.argv[2];
 if (corpus === undefined) {
@@ -20,6 +21,7 @@ if (corpus === undefined) {
 const tally = new Tally(realpathSync(corpus));
 await checkMissions(tally);
 await checkVersion4(tally);
+await checkViews(tally);
 await checkProfiles(tally);
 await checkReviews(tally);
 

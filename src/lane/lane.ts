@@ -62,7 +62,9 @@ export function parseLane(input: unknown): Result<Lane, LaneError> {
 
 /** Builds a record with a value for every lane. */
 export function mapLanes<T>(valueFor: (lane: Lane) => T): Record<Lane, T> {
-  return Object.fromEntries(LANES.map((lane) => [lane, valueFor(lane)])) as Record<Lane, T>;
+  const record = {} as Record<Lane, T>;
+  for (const lane of LANES) record[lane] = valueFor(lane);
+  return record;
 }
 
 /** A move from one lane to another. */

@@ -1,3 +1,4 @@
+import { CAUSAL } from './causal.js';
 import { replayLog, ruleSetFor, type ReduceOptions } from './reduce.js';
 import type { AnnotationRow, EventLog, TransitionRow } from './rows.js';
 import { replayOrder, type SetAsideReason } from './rule-set.js';
@@ -55,4 +56,10 @@ export function narrowLog(log: EventLog, wpIds: ReadonlySet<string>): EventLog {
     milestones: [],
     diagnostics: [],
   };
+}
+
+/** The same as {@link appliedTransitions}, for every work package at once. */
+export function appliedByWP(log: EventLog): ReadonlyMap<string, readonly TransitionRow[]> {
+  const { replays } = replayLog({ ...log, annotations: [] }, CAUSAL);
+  return new Map(replays.map(({ status, applied }) => [status.id, applied]));
 }

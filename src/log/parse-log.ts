@@ -13,6 +13,8 @@ import type {
 
 /** What is left of a log that cannot be trusted. */
 export interface Salvage {
+  /** `conflict` and `torn`, a last line that breaks off, are what `repairMission` mends. */
+  readonly damage: 'conflict' | 'torn' | 'other';
   readonly badLines: readonly BadLine[];
   /** The rows that did read. Lanes computed from them may be wrong. */
   readonly salvaged: EventLog;
@@ -41,17 +43,42 @@ const WITHOUT_WP = {
     'This transition has a null wp_id, so it is passed over. Spec Kitty crashes on it: remove the line.',
 } as const;
 
-function damaged(first: BadLine, badLines: readonly BadLine[], salvaged: EventLog): LogError {
+/** Whether the text ends in a row that its writer did not finish. */
+function endsTorn(text: string, { code, line }: BadLine, lastLine: number): boolean {
+  const row = text
+    .trimEnd()
+    .slice(text.trimEnd().lastIndexOf('\n') + 1)
+    .trimStart();
+  return (
+    code === 'invalid-json' &&
+    line === lastLine &&
+    row.startsWith('{') &&
+    !(text.endsWith('\n') && /\},?$/.test(row))
+  );
+}
+
+function damaged(
+  first: BadLine,
+  badLines: readonly BadLine[],
+  salvaged: EventLog,
+  isTorn: boolean,
+): LogError {
   const lines = listSome(badLines.map(({ line }) => line));
   const conflict = badLines.find(({ message }) => message === LOG_CONFLICT.message);
   if (conflict) {
     const message = `${conflict.message} Keep the rows of both sides, and mend lines ${lines}.`;
-    return { ...conflict, message, badLines, salvaged };
+    return { ...conflict, message, damage: 'conflict', badLines, salvaged };
   }
   const stopped =
     badLines.length === MAX_BAD_LINES ? ` Reading stopped at ${MAX_BAD_LINES} bad lines.` : '';
   const remedy = `Repair or remove ${badLines.length === 1 ? 'line' : 'lines'} ${lines} of the log.`;
-  return { ...first, message: `${first.message} ${remedy}${stopped}`, badLines, salvaged };
+  return {
+    ...first,
+    message: `${first.message} ${remedy}${stopped}`,
+    damage: isTorn ? 'torn' : 'other',
+    badLines,
+    salvaged,
+  };
 }
 
 function parseLines(text: string): Result<EventLog, LogError> {
@@ -61,12 +88,14 @@ function parseLines(text: string): Result<EventLog, LogError> {
   const milestones: MilestoneRow[] = [];
   const diagnostics: Problem<'row-without-wp'>[] = [];
   const badLines: BadLine[] = [];
+  let lastLine = 0;
   for (let start = 0, line = 1; start < text.length && badLines.length < MAX_BAD_LINES; line++) {
     const lineFeed = text.indexOf('\n', start);
     const end = lineFeed === -1 ? text.length : lineFeed;
     const content = text.slice(start, end).trim();
     start = end + 1;
     if (content === '') continue;
+    lastLine = line;
     const parsed = parseLine(content, line);
     if (parsed.kind === 'transition') transitions.push(parsed);
     else if (parsed.kind === 'annotation') annotations.push(parsed);
@@ -76,7 +105,8 @@ function parseLines(text: string): Result<EventLog, LogError> {
     else if (parsed.kind === 'bad') badLines.push(parsed.problem);
   }
   const log = { transitions, annotations, retrospectives, milestones, diagnostics };
-  return badLines[0] ? err(damaged(badLines[0], badLines, log)) : ok(log);
+  const [first] = badLines;
+  return first ? err(damaged(first, badLines, log, endsTorn(text, first, lastLine))) : ok(log);
 }
 
 /**
@@ -85,7 +115,12 @@ function parseLines(text: string): Result<EventLog, LogError> {
  */
 export function parseEventLog(text: unknown): Result<EventLog, LogError> {
   return readText(text, LOG_LIMIT)
-    .mapErr((problem): LogError => ({ ...problem, badLines: [], salvaged: EMPTY_LOG }))
+    .mapErr((problem): LogError => ({
+      ...problem,
+      damage: 'other',
+      badLines: [],
+      salvaged: EMPTY_LOG,
+    }))
     .andThen((whole) =>
       // A lone CR ends a line too. Looking for one is a pass over the text, so it waits for a failure.
       parseLines(whole).orElse((error) =>

@@ -6,7 +6,9 @@ import { EMPTY_LOG, parseEventLog, type DamagedLog } from '../log/parse-log.js';
 import { replayLog } from '../log/reduce.js';
 import type { EventLog, MilestoneRow } from '../log/rows.js';
 import { inFile, type Problem } from '../problem/problem.js';
+import type { Mapping } from '../schema/mapping.js';
 import { compareText } from '../text/text.js';
+import { isOnBoard } from './board.js';
 import { parseMissionMeta, type MissionMeta } from './identity.js';
 import { isArchivePath, LANES_FILE, LOG_FILE, META_FILE } from './layout.js';
 import { lifecycleOf } from './lifecycle.js';
@@ -48,19 +50,39 @@ function layoutOf(hasLog: boolean, roster: readonly RosterEntry[]): Mission['lay
   return roster.some(({ metadata }) => metadata?.lane) ? 'frontmatter' : 'log';
 }
 
-export function assembleMission({ directory, meta, files, ...parts }: MissionParts): Mission {
-  const log = parts.log?.rows ?? EMPTY_LOG;
+/** The parts of a mission that follow from its log and its work package files. */
+export function joinLog(
+  log: EventLog | null,
+  roster: readonly RosterEntry[],
+  meta: Mapping,
+  otherMilestones: readonly MilestoneRow[] = [],
+): Pick<Mission, 'lifecycle' | 'workPackages' | 'log' | 'diagnostics'> {
+  const rows = log ?? EMPTY_LOG;
+  const { replays: all, setAside } = replayLog(rows, CAUSAL);
+  const replays = new Map(all.map((replay) => [replay.status.id, replay]));
+  const entries = new Map(roster.map((entry) => [entry.id, entry]));
+  const workPackages = [...new Set([...entries.keys(), ...replays.keys()])].map((id) =>
+    joinWorkPackage(id, entries.get(id), replays.get(id), log !== null),
+  );
+  const milestones = [...rows.milestones, ...otherMilestones];
+  return {
+    lifecycle: lifecycleOf(
+      meta,
+      { ...rows, milestones },
+      all,
+      workPackages.filter(isOnBoard).map(({ lane }) => lane),
+    ),
+    workPackages,
+    log: rows,
+    diagnostics: [...rows.diagnostics, ...logDiagnostics(replays, setAside)],
+  };
+}
+
+export function assembleMission({ directory, meta, files, log, ...parts }: MissionParts): Mission {
   const diagnostics = [...(parts.diagnostics ?? [])];
   const report: Report = (file, problem) =>
     diagnostics.push(inFile(`${directory}/${file}`, problem));
   for (const problem of meta.diagnostics) report(META_FILE, problem);
-
-  const hasLog = parts.log !== null;
-  const { replays: all, setAside } = replayLog(log, CAUSAL);
-  const replays = new Map(all.map((replay) => [replay.status.id, replay]));
-  for (const problem of [...log.diagnostics, ...logDiagnostics(replays, setAside)])
-    diagnostics.push(inFile(parts.log?.file ?? LOG_FILE, problem));
-
   const workspacePlan =
     files[LANES_FILE] === undefined
       ? null
@@ -68,29 +90,24 @@ export function assembleMission({ directory, meta, files, ...parts }: MissionPar
           .andThen((text) => parseWorkspacePlan(text, meta.identity))
           .orTee((problem) => report(LANES_FILE, problem))
           .unwrapOr(null);
-
   const roster = readRoster(files, report);
-  const entries = new Map(roster.map((entry) => [entry.id, entry]));
-  const workPackages = [...new Set([...entries.keys(), ...replays.keys()])].map((id) =>
-    joinWorkPackage(id, entries.get(id), replays.get(id), hasLog),
-  );
-  const lanes = workPackages.map(({ lane }) => lane);
-  const milestones = [...log.milestones, ...(parts.otherMilestones ?? [])];
+  const joined = joinLog(log?.rows ?? null, roster, meta.fields, parts.otherMilestones);
   return {
     ...meta.identity,
+    ...joined,
     directory,
     source: parts.source,
-    lifecycle: lifecycleOf(meta.fields, { ...log, milestones }, all, lanes),
     archived: isArchivePath(directory),
     meta: meta.fields,
-    layout: layoutOf(hasLog, roster),
+    layout: layoutOf(log !== null, roster),
     documents: Object.keys(files)
       .filter((file) => /^[^/]+\.md$/.test(file))
       .sort(compareText),
-    workPackages,
     workspacePlan,
-    log,
-    diagnostics,
+    diagnostics: [
+      ...joined.diagnostics.map((problem) => inFile(log?.file ?? LOG_FILE, problem)),
+      ...diagnostics,
+    ],
   };
 }
 

@@ -65,6 +65,20 @@ export function hasLanded(meta: Mapping, log: EventLog): boolean {
   );
 }
 
+/** The keys of `meta.json` without the marks that were set after a time. `log` is the whole log. */
+export function metaAt(meta: Mapping, log: EventLog, time: Instant): Mapping {
+  const later = marksIn(meta).filter(
+    (mark) =>
+      (timeOf(mark, log) ?? latestOf(log.transitions.map(({ instant }) => instant)) ?? time) > time,
+  );
+  const keys = later.flatMap(({ name }) =>
+    name === 'merged' ? ['merged_at', 'baseline_merge_commit'] : `${name}_at`,
+  );
+  return keys.length === 0
+    ? meta
+    : Object.fromEntries(Object.entries(meta).filter(([key]) => !keys.includes(key)));
+}
+
 export function lifecycleOf(
   meta: Mapping,
   log: EventLog,

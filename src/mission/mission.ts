@@ -11,7 +11,9 @@ import type { WorkspacePlan } from './workspace.js';
 
 /** Something wrong in a mission that still has a board. */
 export type MissionDiagnostic =
-  Problem<FileDiagnosticCode | 'row-without-wp'> | LogDiagnostic | HomeDiagnostic;
+  | Problem<FileDiagnosticCode | 'row-without-wp' | 'invalid-request'>
+  | LogDiagnostic
+  | HomeDiagnostic;
 
 /** Something wrong in one of a mission's files, other than its log. */
 export type FileDiagnosticCode =

@@ -30,7 +30,7 @@ export function hasCompleteOverride({ status }: WorkPackage): boolean {
   return Boolean(status?.review && Object.values(status.review).every(Boolean));
 }
 
-const millisecondsOf = (time: unknown) => Date.parse(instantOf(time) ?? '');
+const timeOf = (time: unknown) => Date.parse(instantOf(time) ?? '');
 
 /**
  * Finds reviews that have run too long, and merge-ready work whose latest verdict is a rejection
@@ -40,7 +40,7 @@ export function reviewAlertsOf(
   mission: Mission,
   { now, stallMinutes = 30 }: ReviewAlertOptions,
 ): ReviewAlert[] {
-  const nowMs = millisecondsOf(now);
+  const nowMs = timeOf(now);
   const alerts = mission.workPackages.flatMap((wp): ReviewAlert[] => {
     const { id: wpId, lane, status } = wp;
     if (hasStaleVerdict(wp)) {
@@ -61,8 +61,7 @@ export function reviewAlertsOf(
         },
       ];
     }
-    const age =
-      lane === Lane.InReview ? (nowMs - millisecondsOf(status?.lastTransitionAt)) / 60_000 : NaN;
+    const age = lane === Lane.InReview ? (nowMs - timeOf(status?.lastTransitionAt)) / 60_000 : NaN;
     const minutes = Math.trunc(age);
     return age > stallMinutes
       ? [

@@ -15,6 +15,7 @@ export type { ReadOptions } from './mission/address.js';
 export type { MetaError } from './mission/copy.js';
 export type { OpenError, ReadFrom } from './mission/open.js';
 export { readMission, type LoadError, type ReadError } from './mission/read-mission.js';
+export { readWorkPackage } from './mission/read-work-package.js';
 
 export { readOpenSpecBoard, type OpenSpecBoard } from './openspec/read-board.js';
 export {
@@ -40,6 +41,8 @@ export {
   type ResolvedReference,
   type Unresolved,
 } from './review/resolve.js';
+
+export { watchProject, type ProjectUpdate, type WatchOptions } from './watch/watch-project.js';
 
 export type { CommitError } from './write/commit.js';
 export type { FileWriteError, RestoreError } from './write/file-changes.js';

@@ -19,12 +19,17 @@ export const REVIEW_CLAIM_SENTINEL = 'action-review-claim';
 
 export const FORCE_SENTINEL = 'force-override';
 
-const SENTINELS = [REVIEW_CLAIM_SENTINEL, 'workflow-review-claim', FORCE_SENTINEL];
+const REVIEW_CLAIMS = [REVIEW_CLAIM_SENTINEL, 'workflow-review-claim'];
+const SENTINELS = [...REVIEW_CLAIMS, FORCE_SENTINEL];
 const LEGACY_SCHEME = 'feedback://';
 
 /** Markers that Spec Kitty stores where a reference would go. They lead to no feedback. */
 export function isSentinel(reference: string): boolean {
   return SENTINELS.includes(reference.trim());
+}
+
+export function isReviewClaim(reference: string | null): boolean {
+  return reference !== null && REVIEW_CLAIMS.includes(reference.trim());
 }
 
 function readLegacy(text: string): Reference {

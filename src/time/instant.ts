@@ -83,3 +83,8 @@ export function invalidTime(field: string, time: unknown): Problem<'invalid-requ
     message: `"${field}" is ${quote(time)}. Pass a Date or an ISO 8601 time.`,
   };
 }
+
+/** Milliseconds since 1970, with the microseconds as a fraction. */
+export function millisecondsOf(instant: Instant): number {
+  return Date.parse(instant) + (instant[19] === '.' ? Number(instant.slice(23, 26)) / 1000 : 0);
+}

@@ -189,7 +189,9 @@ describe('readProject', () => {
   });
 
   it('tells a new project from a wrong path', async () => {
-    expect(must(await readProject(scratch({ '.kittify': null })))).toEqual({
+    expect(must(await readProject(scratch({ '.kittify': null })))).toMatchObject({
+      name: null,
+      branch: null,
       missions: [],
       diagnostics: [],
     });

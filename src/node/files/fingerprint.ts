@@ -6,6 +6,7 @@ export interface Fingerprint {
   readonly path: string;
   /** Null when nothing was there. */
   readonly stats: Pick<Stats, 'ino' | 'size' | 'mtimeMs' | 'ctimeMs'> | null;
+  readonly isFolder?: boolean;
   /** False when a later change could leave the same stats. */
   readonly isReliable: boolean;
 }
@@ -21,7 +22,12 @@ function hasSettled({ ctimeMs }: Stats): boolean {
 export function fingerprintOf(path: string, stats: Stats | undefined): Fingerprint {
   if (!stats) return { path, stats: null, isReliable: true };
   const { ino, size, mtimeMs, ctimeMs } = stats;
-  return { path, stats: { ino, size, mtimeMs, ctimeMs }, isReliable: hasSettled(stats) };
+  return {
+    path,
+    stats: { ino, size, mtimeMs, ctimeMs },
+    isFolder: stats.isDirectory(),
+    isReliable: hasSettled(stats),
+  };
 }
 
 export function isUnchanged({ path, stats: before, isReliable }: Fingerprint): boolean {

@@ -71,6 +71,10 @@ export function openerFor(from: ReadFrom | undefined, revision: Revision | null)
   return from === 'files' ? openFiles : openLive;
 }
 
+export function chooseOpener(site: Site, from: ReadFrom | undefined) {
+  return revisionOf(site, from).map((revision) => openerFor(from, revision));
+}
+
 /** Opens the mission at a caller's path, and runs `work` while git is still at hand. */
 export function withMission<T, E>(
   directory: string,

@@ -9,7 +9,7 @@ import { inFile, type Problem } from '../../problem/problem.js';
 import { isWPFileName, laneOfFolder, parseWPPath } from '../../work-package/file-name.js';
 import { textOrProblem, type FileResult } from '../files/content.js';
 import type { RevisionError } from '../git/revision.js';
-import { openerFor, revisionOf, withMission, type ReadOptions } from './address.js';
+import { chooseOpener, withMission, type ReadOptions } from './address.js';
 import type { StoredLog } from './copy.js';
 import type { Folder } from './folder.js';
 import type { OpenError, OpenMission } from './open.js';
@@ -90,6 +90,6 @@ export function readMission(
   return withMission<Mission, ReadError>(
     directory,
     (open) => loadMission(open).map(({ mission }) => mission),
-    (site) => revisionOf(site, options?.from).map((revision) => openerFor(options?.from, revision)),
+    (site) => chooseOpener(site, options?.from),
   );
 }

@@ -6,6 +6,9 @@ import { MISSIONS_FOLDER } from '../../mission/layout.js';
 import type { Mission } from '../../mission/mission.js';
 import { once } from '../../schema/once.js';
 import { compareText } from '../../text/text.js';
+import type { ProjectFacts } from '../../view/project.js';
+import type { Fingerprint } from '../files/fingerprint.js';
+import { NO_BRANCHES } from '../git/branches.js';
 import { openerFor, revisionOf, type ReadOptions } from '../mission/address.js';
 import type { ReadError } from '../mission/read-mission.js';
 import { withSurvey, type Survey } from '../mission/survey.js';
@@ -18,10 +21,13 @@ import {
   type BranchFolders,
 } from './listing.js';
 import { readerFor, type Reading, type UnreadableMission } from './reading.js';
-import { folderNotFound, openSite } from './site.js';
+import { readProjectFacts } from './settings.js';
+import { folderNotFound, openSite, type Site } from './site.js';
 
 /** The missions of a Spec Kitty project. */
-export interface Project {
+export interface Project extends ProjectFacts {
+  /** The branch that is checked out in the folder that was given. */
+  readonly branch: string | null;
   /** By folder name, the archived ones last. Each has diagnostics of its own. */
   readonly missions: readonly Mission[];
   /** One for each mission that could not be read. */
@@ -46,6 +52,9 @@ export interface Memory {
   /** By path within `kitty-specs`. */
   readonly readings: ReadonlyMap<string, Reading>;
   readonly branchFolders: BranchFolders | undefined;
+  /** What was looked at outside any one mission. */
+  readonly fingerprints: readonly Fingerprint[];
+  readonly site: Site;
 }
 
 export function memoryOf(project: Project | undefined): Memory | undefined {
@@ -63,25 +72,31 @@ function keeperOf(previous: Project | undefined): (reading: Reading) => Reading 
   return (reading) => ({ ...reading, result: reading.result?.map(keep) });
 }
 
+export function inListOrder(a: Mission, b: Mission): number {
+  return Number(a.archived) - Number(b.archived) || compareText(a.folder, b.folder);
+}
+
 function toProject(
   results: readonly Result<Mission, UnreadableMission>[],
+  facts: Omit<Project, 'missions' | 'diagnostics'>,
   memory: Memory,
 ): Project {
   // Two folders can lead to one mission, as a coordination worktree's name for it does.
   const missions = uniqueBy(
     results.flatMap((result) => (result.isOk() ? [result.value] : [])),
     ({ directory }) => directory,
-  ).sort((a, b) => Number(a.archived) - Number(b.archived) || compareText(a.folder, b.folder));
+  ).sort(inListOrder);
   const diagnostics = uniqueBy(
     results.flatMap((result) => (result.isErr() ? [result.error] : [])),
     ({ message }) => message,
   );
-  return Object.defineProperty({ missions, diagnostics }, MEMORY, { value: memory });
+  return Object.defineProperty({ ...facts, missions, diagnostics }, MEMORY, { value: memory });
 }
 
 export function surveyProject(
   survey: Survey,
   { from = 'live', previous }: ReadProjectOptions,
+  isUntouched: (reading: Reading) => boolean = () => false,
 ): ResultAsync<Project, ReadError> {
   const { site, files } = survey;
   return safeTry<Project, ReadError>(async function* () {
@@ -94,7 +109,9 @@ export function surveyProject(
     const visit = async (path: string) => {
       const known = memory?.readings.get(path);
       const reading =
-        known && (await reader.isFresh(known)) ? known : keep(await reader.read(path));
+        known && (await reader.isFresh(known, isUntouched(known)))
+          ? known
+          : keep(await reader.read(path));
       readings.set(path, reading);
       return reading.result;
     };
@@ -121,9 +138,24 @@ export function surveyProject(
       roots.some((root) =>
         [MISSIONS_FOLDER, '.kittify'].some((name) => files.isFolder(join(root, name))),
       );
-    return results.length > 0 || isProject()
-      ? ok(toProject(results, { scope, readings, branchFolders: elsewhere?.byBranch }))
-      : err(folderNotFound(join(site.root, MISSIONS_FOLDER)));
+    if (results.length === 0 && !isProject())
+      return err(folderNotFound(join(site.root, MISSIONS_FOLDER)));
+    const facts = await readProjectFacts(
+      survey,
+      from === 'live' ? site.mainRoot : site.root,
+      revision,
+    );
+    const { worktrees } = revision ? NO_BRANCHES : await survey.branches().unwrapOr(NO_BRANCHES);
+    const branch =
+      worktrees.find(({ path }) => path === site.repository?.checkout.path)?.branch ?? null;
+    const { fingerprints } = files;
+    return ok(
+      toProject(
+        results,
+        { ...facts, branch },
+        { scope, readings, branchFolders: elsewhere?.byBranch, fingerprints, site },
+      ),
+    );
   });
 }
 

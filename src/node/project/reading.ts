@@ -46,8 +46,13 @@ export function readerFor(survey: Survey, open: Opener) {
       () => false,
     );
 
-  const isFresh = ({ fingerprints, branches }: Reading): boolean | Promise<boolean> =>
-    fingerprints.every(isUnchanged) && (branches === undefined || stillHolds(branches));
+  /** With `isUntouched`, a watcher vouches for the files. */
+  const isFresh = (
+    { fingerprints, branches }: Reading,
+    isUntouched: boolean,
+  ): boolean | Promise<boolean> =>
+    (isUntouched || fingerprints.every(isUnchanged)) &&
+    (branches === undefined || stillHolds(branches));
 
   const read = async (path: string): Promise<Reading> => {
     const files = survey.files.fork();

@@ -1,0 +1,50 @@
+import { join } from 'node:path';
+import { flowOf, missionAt } from 'worklanes';
+import { readProject, readWorkPackage } from 'worklanes/node';
+import { must } from '../support/results.js';
+import type { Tally } from './tally.js';
+
+/** How many figures are known, and their median in minutes. */
+function summarise(times: readonly (number | null)[]): [count: number, median: string] {
+  const known = times.filter((time) => time !== null).sort((a, b) => a - b);
+  const middle = ((known[(known.length - 1) >> 1] ?? NaN) + (known[known.length >> 1] ?? NaN)) / 2;
+  return [known.length, (middle / 60_000).toFixed(1)];
+}
+
+export async function checkViews(tally: Tally): Promise<void> {
+  const { missions } = must(await readProject(join(tally.corpus, 'spec-kitty')));
+  const now = new Date();
+  const flows = missions.flatMap((mission) => flowOf(mission, { now }).workPackages);
+  const rejections = flows.map((flow) => flow.rejections ?? 0).filter((count) => count > 0);
+  const passes = flows.map(({ isFirstPass }) => isFirstPass).filter((isFirst) => isFirst !== null);
+  // The expected figures were computed by a model, from the definitions alone.
+  tally.check('flow figures', [
+    ['lead time', summarise(flows.map(({ leadTimeMs }) => leadTimeMs)), [460, '97.3']],
+    ['cycle time', summarise(flows.map(({ cycleTimeMs }) => cycleTimeMs)), [464, '25.1']],
+    // The definitions give 73. One of those is a second feedback file, sent a minute after the first to
+    // a work package that was already back in `planned`. It was sent back once, so it counts once.
+    ['rejections', [rejections.reduce((a, b) => a + b), rejections.length], [72, 64]],
+    ['first-pass approval', [passes.filter(Boolean).length, passes.length], [445, 509]],
+  ]);
+  tally.check(
+    'missions that are the same as of now',
+    missions.map((mission) => {
+      const { workPackages, lifecycle } = missionAt(mission, now);
+      return [mission.folder, [workPackages, lifecycle], [mission.workPackages, mission.lifecycle]];
+    }),
+  );
+
+  const details = [];
+  for (const { directory, workPackages } of missions)
+    for (const { id } of workPackages) details.push(must(await readWorkPackage(directory, id)));
+  const share = <T>(items: readonly T[], test: (item: T) => unknown) =>
+    `${items.filter(test).length} of ${items.length}`;
+  console.log(
+    `             subtasks with a title: ${share(
+      details.flatMap(({ subtasks }) => subtasks),
+      ({ title }) => title,
+    )};`,
+    `work packages with an implementer: ${share(details, ({ implementer }) => implementer)},`,
+    `with a reviewer: ${share(details, ({ reviewer }) => reviewer)}`,
+  );
+}

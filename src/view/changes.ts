@@ -1,0 +1,117 @@
+import { groupBy } from '../collection/group.js';
+import type { Lane } from '../lane/lane.js';
+import type { WPId } from '../log/wp-id.js';
+import type { Lifecycle } from '../mission/lifecycle.js';
+import type { Mission } from '../mission/mission.js';
+
+/** One difference between two readings. `mission` is the name of the mission's folder. */
+export type BoardChange = { readonly mission: string } &
+  /** `mission-recovered` was unreadable before. `mission-updated` is whatever has no kind of its own. */
+  (
+    | {
+        readonly kind:
+          | 'mission-added'
+          | 'mission-removed'
+          | 'mission-unreadable'
+          | 'mission-recovered'
+          | 'mission-updated';
+      }
+    | { readonly kind: 'lifecycle-changed'; readonly from: Lifecycle; readonly to: Lifecycle }
+    | { readonly kind: 'wp-added'; readonly wpId: WPId; readonly to: Lane }
+    | { readonly kind: 'wp-removed'; readonly wpId: WPId; readonly from: Lane }
+    | { readonly kind: 'wp-moved'; readonly wpId: WPId; readonly from: Lane; readonly to: Lane }
+    /** Its lane is the same, but its file or its status is not. */
+    | { readonly kind: 'wp-updated'; readonly wpId: WPId }
+  );
+
+/** What {@link changesBetween} needs of a project. */
+export interface ProjectMissions {
+  readonly missions: readonly Mission[];
+  readonly diagnostics: readonly { readonly folder: string }[];
+}
+
+const differ = (a: unknown, b: unknown) => a !== b && JSON.stringify(a) !== JSON.stringify(b);
+
+function wpChanges(before: Mission, after: Mission): BoardChange[] {
+  const mission = after.folder;
+  const left = new Map(before.workPackages.map((wp) => [wp.id, wp]));
+  const changes = after.workPackages.flatMap((wp): BoardChange[] => {
+    const { id: wpId, lane: to } = wp;
+    const old = left.get(wpId);
+    left.delete(wpId);
+    if (!old) return [{ kind: 'wp-added', mission, wpId, to }];
+    if (old.lane !== to) return [{ kind: 'wp-moved', mission, wpId, from: old.lane, to }];
+    return differ(old, wp) ? [{ kind: 'wp-updated', mission, wpId }] : [];
+  });
+  return [
+    ...changes,
+    ...[...left.values()].map(({ id, lane }): BoardChange => ({
+      kind: 'wp-removed',
+      mission,
+      wpId: id,
+      from: lane,
+    })),
+  ];
+}
+
+function missionChanges(before: Mission, after: Mission): BoardChange[] {
+  if (before === after) return [];
+  const mission = after.folder;
+  const changes = wpChanges(before, after);
+  if (before.lifecycle !== after.lifecycle)
+    changes.push({
+      kind: 'lifecycle-changed',
+      mission,
+      from: before.lifecycle,
+      to: after.lifecycle,
+    });
+  const ownOf = ({ meta, documents, archived, workspacePlan }: Mission) => [
+    meta,
+    documents,
+    archived,
+    workspacePlan,
+  ];
+  // Where the log came from, and what is wrong in it, differ between any two commits.
+  const isUpdated =
+    differ(ownOf(before), ownOf(after)) || (changes.length === 0 && differ(before.log, after.log));
+  return isUpdated ? [...changes, { kind: 'mission-updated', mission }] : changes;
+}
+
+const sideOf = ({ missions, diagnostics }: ProjectMissions) => ({
+  missions: groupBy(missions, ({ folder }) => folder),
+  unreadable: new Set(diagnostics.map(({ folder }) => folder)),
+});
+
+function projectChanges(before: ProjectMissions, after: ProjectMissions): BoardChange[] {
+  const [old, now] = [sideOf(before), sideOf(after)];
+  const folders = new Set([
+    ...now.missions.keys(),
+    ...now.unreadable,
+    ...old.missions.keys(),
+    ...old.unreadable,
+  ]);
+  return [...folders].flatMap((mission): BoardChange[] => {
+    const [earlier = [], later = []] = [old.missions.get(mission), now.missions.get(mission)];
+    const [wasBroken, isBroken] = [old.unreadable.has(mission), now.unreadable.has(mission)];
+    // An archived mission may share its folder's name with another.
+    const paired = later.flatMap((one, index): BoardChange[] => {
+      const other = earlier[index];
+      return other
+        ? missionChanges(other, one)
+        : [{ kind: wasBroken && !isBroken ? 'mission-recovered' : 'mission-added', mission }];
+    });
+    if (isBroken && !wasBroken) return [...paired, { kind: 'mission-unreadable', mission }];
+    const isGone = earlier.length + Number(wasBroken) > later.length + Number(isBroken);
+    return isGone ? [...paired, { kind: 'mission-removed', mission }] : paired;
+  });
+}
+
+/** What differs between two readings of one mission, or of one project. */
+export function changesBetween<T extends Mission | ProjectMissions>(
+  before: T,
+  after: NoInfer<T>,
+): BoardChange[] {
+  return 'missions' in before
+    ? projectChanges(before, after as ProjectMissions)
+    : missionChanges(before, after as Mission);
+}

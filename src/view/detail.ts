@@ -1,0 +1,168 @@
+import type { Verdict } from '../lane/context.js';
+import { Lane } from '../lane/lane.js';
+import { wpStateFor } from '../lane/state.js';
+import { isAnonymous, latestImplementer } from '../log/actor.js';
+import { appliedTransitions, historyOf, type HistoryEntry } from '../log/history.js';
+import { isBackfill, isMadeUp } from '../log/made-up.js';
+import {
+  actorName,
+  isSubtaskFinished,
+  type SubtaskStatus,
+  type TransitionRow,
+} from '../log/rows.js';
+import { isClaim } from '../log/rule-set.js';
+import { isFinished } from '../mission/lifecycle.js';
+import type { Mission } from '../mission/mission.js';
+import { unmetDependencies } from '../mission/readiness.js';
+import type { WorkPackage } from '../mission/work-package.js';
+import { workspaceOf, type Workspace } from '../mission/workspace.js';
+import type { ListedCycle } from '../review/listing.js';
+import { artifactPath, parseReviewPointer, pointerParts } from '../review/pointer.js';
+import { parseVerdict } from '../review/verdict.js';
+import { parseTasksDocument } from '../work-package/tasks-document.js';
+
+/** One subtask of a work package. */
+export type Subtask = { readonly id: string; readonly title: string | null } &
+  /** `tasks.md` speaks only where the log is silent. */
+  (
+    | { readonly status: SubtaskStatus; readonly source: 'log' | 'tasks.md' }
+    | { readonly status: null; readonly source: null }
+  );
+
+/** A review file, with the verdict of the last row that cites it. */
+export type Review = ListedCycle & { readonly verdict: Verdict | null };
+
+/** Whether work in progress has been abandoned. Planning work has no worktree to judge by. */
+export type Staleness = 'fresh' | 'stale' | 'not_applicable';
+
+/** Everything about one work package. */
+export interface WorkPackageDetail {
+  readonly workPackage: WorkPackage;
+  /** Its prompt: the file below the frontmatter. Null when it has no readable file. */
+  readonly body: string | null;
+  /** In the order of its file. */
+  readonly subtasks: readonly Subtask[];
+  /** Null once it is finished, since people stop ticking subtasks then. */
+  readonly subtaskProgress: { readonly finished: number; readonly total: number } | null;
+  /** Its dependencies that the mission has. */
+  readonly dependencies: readonly (Pick<WorkPackage, 'id' | 'title' | 'lane'> & {
+    readonly isMet: boolean;
+  })[];
+  readonly history: readonly HistoryEntry[];
+  /** The latest last. */
+  readonly reviews: readonly Review[];
+  /** Who last claimed it, other than in a row that a migration made up. */
+  readonly implementer: string | null;
+  readonly reviewer: string | null;
+  readonly workspace: (Workspace & { readonly exists: boolean }) | null;
+  /** Null unless it is in progress. */
+  readonly staleness: Staleness | null;
+}
+
+/** What a work package's worktree shows. */
+export interface WorktreeFacts {
+  readonly exists: boolean;
+  /** Whether the process that claimed the work package is running. */
+  readonly isHolderAlive: boolean;
+  /** Of the last commit that is the branch's own, in milliseconds since 1970. */
+  readonly lastCommitMs: number | null;
+  readonly nowMs: number;
+}
+
+/** What the detail is made from, besides the mission. */
+export interface DetailFacts {
+  readonly body: string | null;
+  readonly tasksDocument: string;
+  readonly reviews: readonly ListedCycle[];
+  readonly worktree: WorktreeFacts;
+}
+
+const STALE_AFTER_MS = 10 * 60_000;
+
+function stalenessOf(
+  mission: Mission,
+  wp: WorkPackage,
+  { exists, isHolderAlive, lastCommitMs, nowMs }: WorktreeFacts,
+): Staleness | null {
+  if (wp.lane !== Lane.InProgress) return null;
+  const isPlanning =
+    mission.workspacePlan?.planningWPIds.includes(wp.id) ||
+    wp.metadata?.executionMode === 'planning_artifact';
+  if (isPlanning && !exists) return 'not_applicable';
+  return exists && !isHolderAlive && lastCommitMs !== null && nowMs - lastCommitMs > STALE_AFTER_MS
+    ? 'stale'
+    : 'fresh';
+}
+
+function subtasksOf({ id: wpId, metadata, status }: WorkPackage, tasksDocument: string): Subtask[] {
+  const listed = parseTasksDocument(tasksDocument).get(wpId)?.subtasks;
+  const logged = new Map(Object.entries(status?.subtasks ?? {}));
+  return (metadata?.subtasks ?? []).map((id) => {
+    const { title = null, isTicked = false } = listed?.get(id) ?? {};
+    const state = logged.get(id);
+    if (state) return { id, title, status: state, source: 'log' };
+    return isTicked
+      ? { id, title, status: 'done', source: 'tasks.md' }
+      : { id, title, status: null, source: null };
+  });
+}
+
+function implementerIn(applied: readonly TransitionRow[]): string | null {
+  const agent = applied.findLast((row) => isClaim(row) && !isMadeUp(row))?.policyMetadata?.agent;
+  if (typeof agent === 'string' && !isAnonymous(agent)) return agent;
+  const actor = latestImplementer(applied);
+  return actor === null ? null : actorName(actor);
+}
+
+function reviewerIn(applied: readonly TransitionRow[]): string | null {
+  const names = applied.flatMap((row) =>
+    row.actor === 'merge' || isBackfill(row)
+      ? []
+      : ((row.reviewResult ?? row.evidence?.review)?.reviewer ?? []),
+  );
+  return names.findLast((name) => !isAnonymous(name)) ?? null;
+}
+
+function verdictOn({ file }: ListedCycle, applied: readonly TransitionRow[]): Verdict | null {
+  const cites = (reference: string | null | undefined) =>
+    parseReviewPointer(reference).match(
+      (pointer) => file.replaceAll('\\', '/').endsWith(artifactPath(pointerParts(pointer))),
+      () => false,
+    );
+  for (const row of applied.toReversed()) {
+    const result = [row.reviewResult, row.evidence?.review].find((review) =>
+      cites(review?.reference),
+    );
+    if (result && row.actor !== 'merge') return parseVerdict(result.verdict).unwrapOr(null);
+    if (cites(row.reviewRef))
+      return wpStateFor(row.to).isMergeReady ? 'approved' : 'changes_requested';
+  }
+  return null;
+}
+
+export function detailOf(mission: Mission, wp: WorkPackage, facts: DetailFacts): WorkPackageDetail {
+  const applied = appliedTransitions(mission.log, wp.id);
+  const subtasks = subtasksOf(wp, facts.tasksDocument);
+  const [wanted, unmet] = [new Set(wp.dependencies), new Set(unmetDependencies(mission, wp))];
+  const workspace = workspaceOf(mission, wp.id);
+  return {
+    workPackage: wp,
+    body: facts.body,
+    subtasks,
+    subtaskProgress: isFinished(wp.lane)
+      ? null
+      : {
+          finished: subtasks.filter(({ status }) => isSubtaskFinished(status)).length,
+          total: subtasks.length,
+        },
+    dependencies: mission.workPackages
+      .filter(({ id }) => wanted.has(id))
+      .map(({ id, title, lane }) => ({ id, title, lane, isMet: !unmet.has(id) })),
+    history: historyOf(mission.log, wp.id),
+    reviews: facts.reviews.map((review) => ({ ...review, verdict: verdictOn(review, applied) })),
+    implementer: implementerIn(applied),
+    reviewer: reviewerIn(applied),
+    workspace: workspace && { ...workspace, exists: facts.worktree.exists },
+    staleness: stalenessOf(mission, wp, facts.worktree),
+  };
+}
