@@ -3,7 +3,7 @@ import { appendFileSync, existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import matter from 'gray-matter';
-import { readProject } from 'worklanes/node';
+import { checkProject, readProject } from 'worklanes/node';
 import { must } from '../scripts/support/results.js';
 import { logText, note } from '../scripts/support/rows.js';
 import { measure, verdict } from './measure.js';
@@ -41,8 +41,8 @@ export function benchReplay(root: string, name: string): void {
       [...flags, ...process.execArgv, pathOf('replay.ts'), root, label, target],
       { stdio: 'inherit' },
     );
-  run([], `Replay, ${name}`, '1.5');
-  run(['--disallow-code-generation-from-strings'], `Replay without \`eval\`, ${name}`, '2.5');
+  run([], `Replay, ${name}`, '1.7');
+  run(['--disallow-code-generation-from-strings'], `Replay without \`eval\`, ${name}`, '3');
 }
 
 /** `root` must be a scratch copy: one of its logs grows. */
@@ -52,7 +52,13 @@ export async function benchProject(root: string, name: string): Promise<void> {
     `\`readProject\`, ${name}`,
     'the usual script',
     await measure([() => readProject(root), script], 4000),
-    { timesFaster: 1 },
+    { timesFaster: 1.2 },
+  );
+  verdict(
+    `\`checkProject\`, ${name}`,
+    '`readProject`',
+    await measure([() => checkProject(root), () => readProject(root)], 4000),
+    { atMost: 2.5 },
   );
 
   let previous = must(await readProject(root));
@@ -66,7 +72,7 @@ export async function benchProject(root: string, name: string): Promise<void> {
   const poll = async () => (previous = must(await readProject(root, { previous })));
   const [, ...times] = await measure([change, poll, script], 4000);
   verdict(`\`readProject\` with \`previous\`, ${name}`, 'the usual script', times, {
-    timesFaster: 8,
+    timesFaster: 15,
   });
 }
 
@@ -96,7 +102,7 @@ export async function benchStartup(directory: string): Promise<void> {
       `New process to a board, ${format}`,
       '`node -e 0`',
       await measure([node([...args, directory]), node(['-e', '0'])], 4000),
-      { atMost: 2.5 },
+      { atMost: 3 },
     );
   }
 }

@@ -116,6 +116,31 @@ const TARGETS: Record<
     (input) => core.parseEventLog(input).map((log) => core.renderStatusJson(log, { version: 2 })),
     rows,
   ],
+  merges: [
+    (input) =>
+      core
+        .mergeEventLogs([input, rows[0] ?? ''])
+        .andThen((merged) => core.mergeEventLogs([merged])),
+    rows.map(
+      (text, index) =>
+        `<<<<<<< ours\n${text}\n||||||| base\n=======\n${rows[index + 1] ?? ''}\n>>>>>>> theirs\n`,
+    ),
+  ],
+  'status.json and tasks.md': [
+    (input) =>
+      core
+        .buildMission({ directory: 'm', files: missionFiles([{ id: 'WP01', lane: 'planned' }]) })
+        .map((mission) =>
+          core.checkMission(mission, {
+            files: { 'status.json': input, 'tasks.md': typeof input === 'string' ? input : '' },
+            since: typeof input === 'string' ? input : '',
+          }),
+        ),
+    [
+      '{"event_count": 1, "last_event_id": null, "work_packages": {"WP01": {"lane": "done"}}}',
+      '## WP01\n**Dependencies**: WP02 (first), WP03\n- [x] T001 [P] Dig\n```\n| T002 | Fill | WP01 | [D] |\n',
+    ],
+  ],
   'log rows': [
     (input) =>
       core

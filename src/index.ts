@@ -66,6 +66,7 @@ export {
 export type { Actor } from './log/actor.js';
 export type { Cancellation } from './log/cancellation.js';
 export { historyOf, type HistoryEntry } from './log/history.js';
+export { mergeEventLogs, type MergeError } from './log/merge.js';
 export { parseEventLog, type DamagedLog, type LogError, type Salvage } from './log/parse-log.js';
 export type { BadLine, DamageCode } from './log/parse-row.js';
 export { reduceLog, type ReduceOptions, type SetAside, type Snapshot } from './log/reduce.js';
@@ -254,3 +255,8 @@ export {
   type PlanningPhase,
 } from './view/overview.js';
 export type { ProjectFacts } from './view/project.js';
+
+export { checkMission, type CheckFacts } from './check/check-mission.js';
+export type { CheckCode, Finding } from './check/finding.js';
+export type { RowCode } from './check/rows.js';
+export type { StatusCode } from './check/status.js';

@@ -4,6 +4,7 @@ import { realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import { readOpenSpecBoard } from 'worklanes/node';
 import { must } from '../support/results.js';
+import { checkMergesAndFindings } from './checks.js';
 import { printDiagnostics } from './diagnostics.js';
 import { checkMissions } from './missions.js';
 import { checkProfiles } from './profiles.js';
@@ -22,6 +23,7 @@ const tally = new Tally(realpathSync(corpus));
 await checkMissions(tally);
 await checkVersion4(tally);
 await checkViews(tally);
+await checkMergesAndFindings(tally);
 await checkProfiles(tally);
 await checkReviews(tally);
 

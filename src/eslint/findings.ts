@@ -19,7 +19,7 @@ export interface Mention {
 }
 
 /** Raw lane names that belong together. */
-export interface Finding {
+export interface RawLaneUse {
   readonly node: Node;
   readonly mentions: readonly Mention[];
   /** Whether `Lane` members in their place could change a type that TypeScript infers or narrows. */
@@ -61,7 +61,7 @@ function operandsOf(node: Node, operator: string): Node[] {
 }
 
 /** `a === x || a === y` is one finding when one property of the state says the same. */
-function inComparison(source: SourceCode, node: Node): Finding | undefined {
+function inComparison(source: SourceCode, node: Node): RawLaneUse | undefined {
   const own = readComparison(node);
   if (!own || !holdsLane(source, own.subject)) return undefined;
   const operator = own.isNegated ? '&&' : '||';
@@ -89,7 +89,7 @@ function inCollection(
   source: SourceCode,
   node: Node,
   members: readonly (Mention | undefined)[],
-): Finding | undefined {
+): RawLaneUse | undefined {
   const mentions = members.filter((member) => member !== undefined);
   const isLanes =
     !isOtherVocabulary(members.map((member) => member?.text)) &&
@@ -97,7 +97,7 @@ function inCollection(
   return isLanes ? { node, mentions, affectsTypes: true } : undefined;
 }
 
-function inUnion(source: SourceCode, literalType: Node): Finding | undefined {
+function inUnion(source: SourceCode, literalType: Node): RawLaneUse | undefined {
   const union = is(literalType.parent, 'TSUnionType') ? literalType.parent : undefined;
   const literals = (union?.types ?? [literalType]).flatMap((member) =>
     is(member, 'TSLiteralType') ? [member.literal] : [],
@@ -133,7 +133,7 @@ export function findAround(
   source: SourceCode,
   mention: Mention,
   seenCollections: Set<Node>,
-): Finding | undefined {
+): RawLaneUse | undefined {
   const node = outermost(mention.node);
   const { parent } = node;
   const alone = (affectsTypes: boolean) => ({
@@ -166,7 +166,7 @@ export function findAround(
 }
 
 /** An object whose keys are lanes. */
-export function findInKeys(source: SourceCode, node: Node): Finding | undefined {
+export function findInKeys(source: SourceCode, node: Node): RawLaneUse | undefined {
   const mentionIn = (property: Node | undefined) =>
     is(property, 'Property') && !property.computed
       ? mentionOf(property.key, keyOf(property.key, false))

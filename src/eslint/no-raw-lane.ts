@@ -1,11 +1,11 @@
 import type { Rule } from 'eslint';
-import { findAround, findInKeys, lanesOf, mentionOf, type Finding } from './findings.js';
+import { findAround, findInKeys, lanesOf, mentionOf, type RawLaneUse } from './findings.js';
 import { importerFor, type Importer } from './imports.js';
 import { aliasIn, toMembers, toStateTest } from './remedies.js';
 import { memberOf, stateTestFor } from './replacement.js';
 import { is, type Node } from './syntax.js';
 
-function report(context: Rule.RuleContext, bindingFor: Importer, finding: Finding): void {
+function report(context: Rule.RuleContext, bindingFor: Importer, finding: RawLaneUse): void {
   const { node, mentions } = finding;
   const lanes = lanesOf(mentions);
   const members = [...lanes].map((lane) => `Lane.${memberOf(lane)}`).join(', ');
@@ -47,7 +47,7 @@ export const noRawLane: Rule.RuleModule = {
     const bindingFor = importerFor(context);
     const reported = new Set<Node>();
     const collections = new Set<Node>();
-    const reportOnce = (finding: Finding | undefined) => {
+    const reportOnce = (finding: RawLaneUse | undefined) => {
       if (!finding) return;
       for (const { node } of finding.mentions) reported.add(node);
       report(context, bindingFor, finding);

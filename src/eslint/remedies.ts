@@ -1,5 +1,5 @@
 import type { Rule, SourceCode } from 'eslint';
-import type { Finding, Mention } from './findings.js';
+import type { RawLaneUse, Mention } from './findings.js';
 import type { Importer } from './imports.js';
 import { isBeyondImports } from './reach.js';
 import { memberOf } from './replacement.js';
@@ -30,17 +30,17 @@ function withMember({ node, text, lane }: Mention, enumName: string): string {
 }
 
 /** No member spells an alias, and `parseLane` accepts more strings than the alias does. */
-export const aliasIn = ({ mentions }: Finding) =>
+export const aliasIn = ({ mentions }: RawLaneUse) =>
   mentions.find(({ text, lane }) => text !== (lane as string));
 
-const canRewrite = (source: SourceCode, finding: Finding) =>
+const canRewrite = (source: SourceCode, finding: RawLaneUse) =>
   !aliasIn(finding) && !isBeyondImports(source, finding.node);
 
 /** Swaps each string for the `Lane` member that is the same string at run time. */
 export function toMembers(
   context: Rule.RuleContext,
   bindingFor: Importer,
-  finding: Finding,
+  finding: RawLaneUse,
 ): Remedy | undefined {
   const { sourceCode: source } = context;
   const { node, mentions, affectsTypes } = finding;
@@ -72,7 +72,7 @@ function isPlainRead(expression: Node): boolean {
 export function toStateTest(
   context: Rule.RuleContext,
   bindingFor: Importer,
-  finding: Finding,
+  finding: RawLaneUse,
   test: string,
 ): Remedy | undefined {
   const { sourceCode: source } = context;

@@ -1,6 +1,6 @@
 import type { Problem } from '../problem/problem.js';
 
-const MARKER = /^(?:<{7}|>{7}|\|{7})(?: |\r?$)|^={7}\r?$/;
+const MARKER = /^(?:<{7,}|>{7,}|\|{7,})(?: |\r?$)|^={7,}\r?$/;
 const OPENING = /(?<=^\uFEFF?)<{7}(?: |$)/m;
 
 /** Whether a line is one of those that git puts around the sides of a conflict. */

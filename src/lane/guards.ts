@@ -58,7 +58,7 @@ export const REQUIREMENTS: Readonly<Record<Requirement, string>> = {
 /** Gives the first requirement that the context does not meet. */
 export type GuardCheck = (context: GuardContext) => Requirement | undefined;
 
-function isApproval(evidence: Partial<Evidence> | undefined): boolean {
+export function isApproval(evidence: Partial<Evidence<string>> | undefined): boolean {
   const review = evidence?.review;
   return review?.verdict === 'approved' && !isBlank(review.reviewer) && !isBlank(review.reference);
 }

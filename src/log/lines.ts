@@ -1,5 +1,6 @@
 import { uniqueBy } from '../collection/group.js';
 import type { Mapping } from '../schema/mapping.js';
+import { isBlank } from '../text/text.js';
 import { parseLine } from './parse-row.js';
 import { renderJsonFile } from './render-json.js';
 
@@ -22,13 +23,19 @@ export function splitLines(log: string): string[] {
 /** Text that is equal for equal JSON values, whatever their spacing and the order of their keys. */
 export const canonicalJson = (value: object): string => renderJsonFile(value);
 
+/** A row's `event_id`, or its value if it has none. */
+export function idOf(row: Mapping): string {
+  return typeof row.event_id === 'string' && !isBlank(row.event_id)
+    ? row.event_id
+    : canonicalJson(row);
+}
+
 /** Undefined for a line that is blank or bad. */
 export function readRowLine(text: string, line: number): RowLine | undefined {
   const content = text.trim();
   if (content === '' || parseLine(content, line).kind === 'bad') return undefined;
   const value = JSON.parse(content) as Mapping;
-  const id = typeof value.event_id === 'string' ? value.event_id : canonicalJson(value);
-  return { text, line, id, value };
+  return { text, line, id: idOf(value), value };
 }
 
 /** The rows of `source` that `log` lacks, each once. Lines that do not read are passed over. */

@@ -66,12 +66,14 @@ function damaged(
   const lines = listSome(badLines.map(({ line }) => line));
   const conflict = badLines.find(({ message }) => message === LOG_CONFLICT.message);
   if (conflict) {
-    const message = `${conflict.message} Keep the rows of both sides, and mend lines ${lines}.`;
+    const message = `${conflict.message} See lines ${lines}. repairMission keeps the rows of both sides.`;
     return { ...conflict, message, damage: 'conflict', badLines, salvaged };
   }
   const stopped =
     badLines.length === MAX_BAD_LINES ? ` Reading stopped at ${MAX_BAD_LINES} bad lines.` : '';
-  const remedy = `Repair or remove ${badLines.length === 1 ? 'line' : 'lines'} ${lines} of the log.`;
+  const remedy = isTorn
+    ? 'The last row breaks off. repairMission sets it aside.'
+    : `Repair or remove ${badLines.length === 1 ? 'line' : 'lines'} ${lines} of the log.`;
   return {
     ...first,
     message: `${first.message} ${remedy}${stopped}`,

@@ -5,6 +5,14 @@
  */
 export { loadProfiles, type ProfileFolders } from './agent/profiles.js';
 
+export {
+  checkProject,
+  type CheckOptions,
+  type ProjectCheck,
+  type ProjectFinding,
+} from './check/check-project.js';
+export { repairMission, type Repaired, type RepairError } from './check/repair-mission.js';
+
 export type { GitOperation, OperationError } from './git/operation.js';
 export type { RevisionError } from './git/revision.js';
 export type { GitError } from './git/run.js';

@@ -1,4 +1,5 @@
 import { splitLines } from '../log/lines.js';
+import { dependenciesAt } from './listed-dependencies.js';
 
 /** What a mission's `tasks.md` says of one subtask. */
 export interface ListedSubtask {
@@ -9,15 +10,14 @@ export interface ListedSubtask {
 /** What a mission's `tasks.md` says of one work package. */
 export interface TasksSection {
   readonly subtasks: Map<string, ListedSubtask>;
-  /** Undefined when its section has no line that lists them. */
-  dependencies?: { readonly ids: readonly string[]; readonly line: number };
+  /** Its section's first word on them. `ids` is undefined when that is unclear. */
+  dependencies?: { readonly ids: readonly string[] | undefined; readonly line: number };
 }
 
 const FENCE = /^\s*(`{3,}|~{3,})/;
 const HEADING = /^#{2,4}\s.*?\b(WP\d+)\b/;
 const CHECKBOX = /^\s*[-*+]\s+\[([ xXD])\]\s+(?:\*\*)?(T\d{3,})\b(.*)/;
 const TABLE_ROW = /^\s*\|\s*(?:\*\*)?(T\d{3,})(?:\*\*)?\s*\|([^|]*)\|?(.*)/;
-const DEPENDENCIES = /^[\s>*_-]*(?:dependencies|depends on)[*_]*\s*:(.*)/i;
 
 function titleFrom(text: string): string | null {
   const bare = text
@@ -26,18 +26,6 @@ function titleFrom(text: string): string | null {
     .replace(/^\[P\]\s*/, '')
     .trim();
   return bare.replace(/\*\*(.*?)\*\*/, '$1').trim() || null;
-}
-
-/** The ids that open the text, as in `WP01, WP02 (the schema)`. What follows them is prose. */
-function leadingIds(text: string): string[] | undefined {
-  const list = text
-    .replace(/\([^()]*\)/g, '')
-    .replace(/[*_`[\]]/g, '')
-    .trim();
-  if (/^(?:none\b|[—–-]?\.?$)/i.test(list)) return list === '' ? undefined : [];
-  const [ids = '', rest = ''] = /^((?:WP\d+\b[\s,&+]*(?:and\s+)?)*)(.*)/.exec(list)?.slice(1) ?? [];
-  // Ids inside the prose, or a range, may be dependencies too.
-  return ids === '' || /WP\d|^[—–.-]+\s*\d/.test(rest) ? undefined : (ids.match(/WP\d+/g) ?? []);
 }
 
 /** Each work package's section, by id. A heading opens the section of the first id in it, and code blocks are passed over. */
@@ -55,7 +43,8 @@ export function parseTasksDocument(markdown: string): ReadonlyMap<string, TasksS
   };
   let fence: string | undefined;
   let current: string | undefined;
-  for (const [index, line] of splitLines(markdown).entries()) {
+  const lines = splitLines(markdown);
+  for (const [index, line] of lines.entries()) {
     const marks = FENCE.exec(line)?.[1];
     if (marks) fence = fence === undefined ? marks : marks.startsWith(fence) ? undefined : fence;
     if (marks || fence !== undefined) continue;
@@ -65,9 +54,9 @@ export function parseTasksDocument(markdown: string): ReadonlyMap<string, TasksS
     const [, rowId, rowTitle = '', cells = ''] = TABLE_ROW.exec(line) ?? [];
     if (rowId)
       list(/\bWP\d+\b/.exec(cells)?.[0] ?? current, rowId, rowTitle, /\[[xXD]\]/.test(cells));
-    const listed = DEPENDENCIES.exec(line)?.[1];
-    const ids = listed === undefined ? undefined : leadingIds(listed);
-    if (ids && current !== undefined) sectionOf(current).dependencies ??= { ids, line: index + 1 };
+    const ids = dependenciesAt(lines, index);
+    if (ids !== null && current !== undefined)
+      sectionOf(current).dependencies ??= { ids, line: index + 1 };
   }
   return sections;
 }

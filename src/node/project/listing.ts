@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { ok, okAsync, Result, safeTry, type ResultAsync } from 'neverthrow';
+import { err, ok, okAsync, Result, safeTry, type ResultAsync } from 'neverthrow';
 import type { MissionIdentity } from '../../mission/identity.js';
 import { MISSIONS_FOLDER } from '../../mission/layout.js';
 import type { FileCode, Problem } from '../../problem/problem.js';
@@ -16,6 +16,7 @@ import {
   missionsOnBranch,
 } from '../mission/own-branches.js';
 import { treePath, type Survey } from '../mission/survey.js';
+import { folderNotFound } from './site.js';
 
 // A mission is listed by its path within `kitty-specs`: `001-lantern`, or `archive/001-lantern`.
 
@@ -118,4 +119,15 @@ export function walkMissions<T>(
     }
     return ok(found);
   });
+}
+
+/** A folder with no missions may be a new project, or a wrong path. */
+export function checkIsProject(
+  { files, site }: Survey,
+  roots: readonly string[],
+): Result<void, Problem<'folder-not-found'>> {
+  const isProject = roots.some((root) =>
+    [MISSIONS_FOLDER, '.kittify'].some((name) => files.isFolder(join(root, name))),
+  );
+  return isProject ? ok() : err(folderNotFound(join(site.root, MISSIONS_FOLDER)));
 }

@@ -1,8 +1,6 @@
-import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { err, ok, safeTry, type Result, type ResultAsync } from 'neverthrow';
 import { uniqueBy } from '../../collection/group.js';
-import { MISSIONS_FOLDER } from '../../mission/layout.js';
 import type { Mission } from '../../mission/mission.js';
 import { once } from '../../schema/once.js';
 import { compareText } from '../../text/text.js';
@@ -13,6 +11,7 @@ import { openerFor, revisionOf, type ReadOptions } from '../mission/address.js';
 import type { ReadError } from '../mission/read-mission.js';
 import { withSurvey, type Survey } from '../mission/survey.js';
 import {
+  checkIsProject,
   foldersInCommit,
   foldersOnDisk,
   listOwnBranchMissions,
@@ -22,7 +21,7 @@ import {
 } from './listing.js';
 import { readerFor, type Reading, type UnreadableMission } from './reading.js';
 import { readProjectFacts } from './settings.js';
-import { folderNotFound, openSite, type Site } from './site.js';
+import { openSite, type Site } from './site.js';
 
 /** The missions of a Spec Kitty project. */
 export interface Project extends ProjectFacts {
@@ -134,12 +133,7 @@ export function surveyProject(
     }
     results.push(...(elsewhere?.errors ?? []).map((error) => err(error)));
 
-    const isProject = () =>
-      roots.some((root) =>
-        [MISSIONS_FOLDER, '.kittify'].some((name) => files.isFolder(join(root, name))),
-      );
-    if (results.length === 0 && !isProject())
-      return err(folderNotFound(join(site.root, MISSIONS_FOLDER)));
+    if (results.length === 0) yield* checkIsProject(survey, roots);
     const facts = await readProjectFacts(
       survey,
       from === 'live' ? site.mainRoot : site.root,

@@ -126,7 +126,11 @@ export async function resolveReference(
       ? fileAt(survey, base, path).andThen((file) =>
           file === null ? nowhere(`There is no file ${quote(path)} in ${base}.`) : ok(file),
         )
-      : nowhere('The reference names no file in a git repository.');
+      : nowhere(
+          path
+            ? 'Its file would be inside .git, and there is no git repository here.'
+            : 'It names no file.',
+        );
   const found =
     kind === 'canonical'
       ? await resolvePointer(survey, reference.pointer, near).map(({ file }) => file)

@@ -29,6 +29,8 @@ export interface WriteOptions extends WaitOptions {
 
 /** A mission whose lock is held. */
 export interface Session {
+  /** The folder that the caller named, which need not hold the live log. */
+  readonly given: string;
   readonly open: OpenMission;
   readonly survey: Survey;
   readonly options: WriteOptions;
@@ -56,6 +58,7 @@ function lockPaths(
 }
 
 function startSession(
+  given: string,
   open: OpenMission,
   survey: Survey,
   options: WriteOptions,
@@ -66,7 +69,7 @@ function startSession(
       const checkout = findRepository(real)?.checkout ?? repository.checkout;
       return { repository, checkout, read: survey.read, signal: options.signal };
     };
-    return { open, survey, options, benchAt, bench: benchAt(open.home.log.directory) };
+    return { given, open, survey, options, benchAt, bench: benchAt(open.home.log.directory) };
   });
 }
 
@@ -85,7 +88,7 @@ export function withSession<T, E>(
       withMission(given, (open, survey) => lockPaths(survey, open, options)).andThen((locks) =>
         withLocks(locks, options, () =>
           withMission(given, (open, survey) =>
-            startSession(open, survey, options).asyncAndThen(work),
+            startSession(given, open, survey, options).asyncAndThen(work),
           ),
         ),
       ),

@@ -48,12 +48,16 @@ export interface NewState {
   readonly log: { readonly text: string; readonly rows: EventLog };
   /** Created before the log changes, so that no row can name a file that is not there. */
   readonly newFiles: readonly NewFile[];
+  /** A merge or the like is under way, so the files are left for its own commit. */
+  readonly isMidway?: boolean;
 }
 
 /** `path` is within the mission's folder. */
 export interface NewFile {
   readonly path: string;
   readonly text: string;
+  /** It belongs beside the log alone, and the main checkout gets no copy. */
+  readonly isLocal?: boolean;
 }
 
 /** Whether a write was committed, and what is left to know about it. */
@@ -79,21 +83,31 @@ export function checkNoOperation({
   );
 }
 
+/** The `status.json` that goes with the live log, given the one that is there. */
+export function snapshotFor(
+  { open, survey }: Session,
+  stored: string | null,
+  log: EventLog,
+): string {
+  const { directory, place } = open.home.log;
+  // Spec Kitty labels the snapshot from the `meta.json` beside it, which a coordination branch may lack.
+  const label = readMeta(place.folder, basename(directory)).unwrapOr(open.meta).identity;
+  return refreshSnapshot(stored, log, { label, specKittyVersion: versionOf(readMetadata(survey)) });
+}
+
 /**
  * Spec Kitty 3.2 looks for a coordinated mission's reviews in the main checkout alone, so that gets a
  * copy of the new files. It comes first, and the log last.
  */
-function sharesOf(
-  { open, survey, bench, benchAt }: Session,
-  { log, newFiles }: NewState,
-): Result<Share[], FileWriteError> {
+function sharesOf(session: Session, { log, newFiles }: NewState): Result<Share[], FileWriteError> {
+  const { open, survey, bench, benchAt } = session;
   const files = survey.site.newFiles();
-  const specKittyVersion = versionOf(readMetadata(survey));
-  const { directory, place } = open.home.log;
+  const { directory } = open.home.log;
   const change = (path: string, text: string, isNew: boolean) =>
     writablePath(files, path).map((real): FileChange => ({ path: real, text, isNew }));
-  const created = (folder: string) =>
-    newFiles.map(({ path, text }) => change(join(folder, path), text, true));
+  const copies = newFiles.filter(({ isLocal }) => !isLocal);
+  const created = (folder: string, list: readonly NewFile[]) =>
+    list.map(({ path, text }) => change(join(folder, path), text, true));
   const share = (owner: Workbench, folder: string, changes: Result<FileChange, FileWriteError>[]) =>
     files
       .locate(folder)
@@ -103,23 +117,25 @@ function sharesOf(
 
   const [logFile, snapshotFile] = [join(directory, LOG_FILE), join(directory, SNAPSHOT_FILE)];
   if (exceeds(log.text, LOG_LIMIT)) return err(inFile(logFile, tooLarge(LOG_LIMIT)));
-  // Spec Kitty labels the snapshot from the `meta.json` beside it, which a coordination branch may lack.
-  const label = readMeta(place.folder, basename(directory)).unwrapOr(open.meta).identity;
   const snapshot = files
     .bytes(snapshotFile, LOG_LIMIT)
     .andThen((stored) =>
       change(
         snapshotFile,
-        refreshSnapshot(stored?.toString() ?? null, log.rows, { label, specKittyVersion }),
+        snapshotFor(session, stored?.toString() ?? null, log.rows),
         stored === null,
       ),
     );
   const isCopied =
-    newFiles.length > 0 && open.directory !== directory && !isVersion4(specKittyVersion, log.rows);
+    copies.length > 0 &&
+    open.directory !== directory &&
+    !isVersion4(versionOf(readMetadata(survey)), log.rows);
   return Result.combine([
-    ...(isCopied ? [share(benchAt(open.directory), open.directory, created(open.directory))] : []),
+    ...(isCopied
+      ? [share(benchAt(open.directory), open.directory, created(open.directory, copies))]
+      : []),
     share(bench, directory, [
-      ...created(directory),
+      ...created(directory, newFiles),
       change(logFile, log.text, !files.has(logFile)),
       snapshot,
     ]),
@@ -224,7 +240,7 @@ export function store(session: Session, state: NewState): ResultAsync<Stored, St
     const changes = shares.flatMap((share) => share.changes);
     for (const share of shares) if (share.bench !== bench) yield* checkNoOperation(share.bench);
     if (bench.signal?.aborted) return err(ABORTED);
-    if (!(yield* decideCommit(session, shares)))
+    if (state.isMidway || !(yield* decideCommit(session, shares)))
       return applyChanges(changes, () => okAsync({ committed: false, diagnostics: [] }));
 
     const message = `chore(${open.meta.identity.slug}): ${state.subject}`.replace(/\p{Cc}/gu, ' ');

@@ -47,7 +47,7 @@ export type Planner<Planned, E> = (
 ) => Result<Planned, E> | ResultAsync<Planned, E>;
 
 /** Without a commit to make, a write can do without git. */
-function committedLogOf(
+export function committedLogOf(
   { open, bench, options, survey }: Session,
   text: string,
 ): ResultAsync<CommittedLog, GitError> {

@@ -1,0 +1,74 @@
+import { missingRows } from '../log/lines.js';
+import { LOG_FILE, SNAPSHOT_FILE, TASKS_FILE } from '../mission/layout.js';
+import type { Mission, MissionDiagnostic } from '../mission/mission.js';
+import type { Problem } from '../problem/problem.js';
+import { errorIf, errorsFirst, findingIn, isOpen, type Finding } from './finding.js';
+import { checkBranches, checkDependencies, checkTasksDocument } from './plan.js';
+import { checkReferences } from './references.js';
+import { checkNoneGone, checkRows } from './rows.js';
+import { checkStatus } from './status.js';
+
+/** What a `Mission` does not hold. A check whose fact is left out is skipped. */
+export interface CheckFacts {
+  /** The texts of `status.json`, `status.events.jsonl` and `tasks.md`, by name. A name that is left out is a missing file. */
+  readonly files?: Readonly<Record<string, string>> | undefined;
+  /** The log's text at an earlier revision, to compare with the one in `files`. Empty if there was none. */
+  readonly since?: string | undefined;
+  /** The names of the repository's branches. */
+  readonly branches?: readonly string[] | undefined;
+  /** The references that lead nowhere, with the `reason` of `resolveReviewReference` or the error of `readFeedback`. */
+  readonly unresolved?:
+    | readonly { readonly wpId: string; readonly reference: string; readonly reason: Problem }[]
+    | undefined;
+}
+
+/** Each of these stops a tool on an open mission. So does whatever makes a work package's file unreadable. */
+const STOPPING: readonly MissionDiagnostic['code'][] = [
+  'dependencies-unclear',
+  'wp-file-ambiguous',
+  'lanes-invalid',
+  'row-without-wp',
+];
+
+function fromDiagnostics(mission: Mission): Finding[] {
+  if (mission.diagnostics.length === 0) return [];
+  const byFile = new Map(
+    mission.workPackages.map((wp) => [`${mission.directory}/${wp.file ?? ''}`, wp]),
+  );
+  return mission.diagnostics.map((diagnostic) => {
+    const wp = byFile.get(diagnostic.file ?? '');
+    const isStopping = STOPPING.includes(diagnostic.code) || wp?.fileState === 'refused';
+    const command = 'remedy' in diagnostic ? diagnostic.remedy : null;
+    return {
+      ...(wp && { wpId: wp.id }),
+      ...diagnostic,
+      severity: errorIf(isStopping && isOpen(mission, wp)),
+      mission: mission.folder,
+      remedy: command === null ? FOLLOW_MESSAGE : `Run: ${command}`,
+    };
+  });
+}
+
+export const FOLLOW_MESSAGE = 'Make the correction that the message describes.';
+
+/** Everything that is wrong in one mission, errors first. `checkProject` gathers the facts for you. */
+export function checkMission(mission: Mission, facts?: CheckFacts): Finding[] {
+  const { files, since, branches, unresolved } = { ...facts };
+  const text = files?.[LOG_FILE];
+  const isCompared = files !== undefined && since !== undefined;
+  const added = new Set(isCompared ? missingRows(text ?? '', since).map(({ id }) => id) : []);
+  const hasLog = text !== undefined || mission.log.transitions.length > 0;
+  const faults = [
+    isCompared ? checkNoneGone(since, text ?? '') : [],
+    files ? checkStatus(files[SNAPSHOT_FILE] ?? null, hasLog ? mission.log : null) : [],
+    checkRows(mission.log, added),
+    checkDependencies(mission),
+    checkTasksDocument(mission, files?.[TASKS_FILE] ?? ''),
+    checkReferences(mission, unresolved ?? []),
+    branches ? checkBranches(mission, branches) : [],
+  ];
+  return errorsFirst([
+    ...fromDiagnostics(mission),
+    ...faults.flat().map((fault) => findingIn(mission, fault)),
+  ]);
+}

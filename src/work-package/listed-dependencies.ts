@@ -1,0 +1,39 @@
+const INLINE = /^[\s>*_-]*(?:dependencies[*_]*\s*:|depends on[*_]*\s*:?)(.*)/i;
+const HEADING = /^#{2,5}\s+dependencies\s*$/i;
+
+/** The ids that open the text, as in `WP01, WP02 (the schema)`. What follows them is prose. */
+function leadingIds(text: string): string[] | undefined {
+  const list = text
+    .replace(/\([^()]*\)/g, '')
+    .replace(/[*_`[\]]/g, '')
+    .trim();
+  if (/^(?:none\b|[—–-]?\.?$)/i.test(list)) return list === '' ? undefined : [];
+  const [ids = '', rest = ''] = /^((?:WP\d+\b[\s,&+]*(?:and\s+)?)*)(.*)/.exec(list)?.slice(1) ?? [];
+  // Ids inside the prose, or a range, may be dependencies too.
+  return ids === '' || /WP\d|^[—–.-]+\s*\d/.test(rest) ? undefined : (ids.match(/WP\d+/g) ?? []);
+}
+
+function listedBelow(lines: readonly string[], heading: number): string[] | undefined {
+  const lists: string[][] = [];
+  for (let index = heading + 1; !/^(?:#|---)/.test(lines[index] ?? '#'); index++) {
+    const line = lines[index] ?? '';
+    const ids = leadingIds(INLINE.exec(line)?.[1] ?? line.replace(/^\s*[-*+]\s/, ''));
+    if (ids) lists.push(ids);
+    else if (/WP\d/.test(line)) return undefined;
+  }
+  return lists.length === 0 ? undefined : lists.flat();
+}
+
+/**
+ * The dependencies that a line of `tasks.md` lists, or that the list below it does if it is their
+ * heading. Null when the line is about something else, and undefined when its prose is unclear.
+ */
+export function dependenciesAt(
+  lines: readonly string[],
+  index: number,
+): string[] | undefined | null {
+  const line = lines[index] ?? '';
+  if (HEADING.test(line)) return listedBelow(lines, index);
+  const listed = INLINE.exec(line)?.[1];
+  return listed === undefined ? null : leadingIds(listed);
+}
