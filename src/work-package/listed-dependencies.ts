@@ -1,4 +1,4 @@
-const INLINE = /^[\s>*_-]*(?:dependencies[*_]*\s*:|depends on[*_]*\s*:?)(.*)/i;
+const INLINE = /^(?:[\s>*_-]*(?:dependencies|depends on)[*_]*\s*:|\s*[-*+] [*_]*depends on\b)(.*)/i;
 const HEADING = /^#{2,5}\s+dependencies\s*$/i;
 
 /** The ids that open the text, as in `WP01, WP02 (the schema)`. What follows them is prose. */

@@ -152,6 +152,7 @@ describe('the plan', () => {
     ['### Dependencies\n- WP01 (first)\n\n---\n- WP03', 0],
     ['### Dependencies\n- Whatever WP01 makes\n- Depends on WP03', 0],
     ['### Dependencies', 0],
+    ['The roof\ndepends on WP03, in the end.', 0],
     ['**Dependencies**: WP01–03', 0],
     ['```\nDependencies: none\n```', 0],
   ])('compares tasks.md where it is clear: %j', (text, count) => {
