@@ -1,0 +1,38 @@
+import type { MissionView } from '../views/mission.js';
+import { html } from './dom.js';
+import { badge, muted } from './parts.js';
+import { linkTo, type Route } from './route.js';
+
+type Column = MissionView['columns'][number];
+
+function remarkOn({ isReady, waitsFor, actor }: Column['cards'][number]) {
+  if (isReady) return html('span', { class: 'ready' }, 'Ready to claim');
+  return muted(waitsFor.length > 0 ? `Waits for ${waitsFor.join(', ')}` : (actor ?? ''));
+}
+
+function card(wp: Column['cards'][number], route: Route) {
+  return html(
+    'a',
+    {
+      class: 'card',
+      href: linkTo({ ...route, wp: wp.id }),
+      title: wp.title,
+      'aria-current': wp.id === route.wp,
+    },
+    html('div', { class: 'spread' }, html('b', {}, wp.id), badge(wp.badge)),
+    html('p', {}, wp.title),
+    remarkOn(wp),
+  );
+}
+
+function column({ name, cards }: Column, route: Route) {
+  return html(
+    'section',
+    { class: 'column', 'data-column': name },
+    html('h2', {}, name, muted(String(cards.length))),
+    html('div', { class: 'cards scrolls' }, ...cards.map((wp) => card(wp, route))),
+  );
+}
+
+export const board = (columns: readonly Column[], route: Route) =>
+  html('div', { class: 'board scrolls' }, ...columns.map((one) => column(one, route)));
