@@ -1,4 +1,3 @@
-/// <reference lib="dom" />
 import type { DetailView } from '../views/detail.js';
 import type { MissionView } from '../views/mission.js';
 import type { ProjectView } from '../views/project.js';
