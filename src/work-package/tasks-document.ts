@@ -14,46 +14,72 @@ export interface TasksSection {
   dependencies?: { readonly ids: readonly string[] | undefined; readonly line: number };
 }
 
-const FENCE = /^\s*(`{3,}|~{3,})/;
+const FENCE = /^\s*(`{3,}|~{3,})(.*)/;
 const HEADING = /^#{2,4}\s.*?\b(WP\d+)\b/;
-const CHECKBOX = /^\s*[-*+]\s+\[([ xXD])\]\s+(?:\*\*)?(T\d{3,})\b(.*)/;
-const TABLE_ROW = /^\s*\|\s*(?:\*\*)?(T\d{3,})(?:\*\*)?\s*\|([^|]*)\|?(.*)/;
+const CHECKBOX = /^\s*[-*+]\s+\[([ xXD])\]\s+(\*\*)?(T\d{3,})(?!\w|\.\d)(\*\*)?(.*)/;
+const ID_CELL = /^(?:\*\*)?(T\d{3,})(?:\*\*)?$/;
 
+/** Blanks the lines of code blocks, so that the others keep their numbers. */
+function withoutCode(lines: readonly string[]): string[] {
+  let fence: string | undefined;
+  return lines.map((line) => {
+    const [, marks = '', rest = ''] = FENCE.exec(line) ?? [];
+    if (fence === undefined) {
+      const isInlineCode = marks.startsWith('`') && rest.includes('`');
+      if (marks === '' || isInlineCode) return line;
+      fence = marks;
+    } else if (marks.startsWith(fence) && rest.trim() === '') fence = undefined;
+    return '';
+  });
+}
+
+const withoutLead = (text: string) => text.replace(/^[\s:—–]*(?:-+\s+)?/, '');
+
+/** Drops one pair of `**`, what separates the title from the id, and the `[P]` of parallel work. */
 function titleFrom(text: string): string | null {
-  const bare = text
-    .replace(/^\*\*(?=[\s:]|$)/, '')
-    .replace(/^[\s:—–-]+/, '')
-    .replace(/^\[P\]\s*/, '')
-    .trim();
-  return bare.replace(/\*\*(.*?)\*\*/, '$1').trim() || null;
+  const plain = text.replace(/(^|\s)\*\*(.*?)\*\*/, '$1$2');
+  return withoutLead(withoutLead(plain).replace(/^\[P\]/, '')).trim() || null;
+}
+
+/** The subtask that a checkbox or a table's row lists. Only a row can name its work package. */
+function subtaskIn(text: string): (ListedSubtask & { id: string; wpId?: string }) | undefined {
+  const [, mark, opening = '', boxId, closing, rest = ''] = CHECKBOX.exec(text) ?? [];
+  if (boxId)
+    return { id: boxId, title: titleFrom(closing ? rest : opening + rest), isTicked: mark !== ' ' };
+  if (!text.trimStart().startsWith('|')) return undefined;
+  const [, first = '', title = '', ...others] = text.split(/(?<!\\)\|/);
+  const id = ID_CELL.exec(first.trim())?.[1];
+  if (!id) return undefined;
+  const cells = others.join('|');
+  const wpId = /\bWP\d+\b/.exec(cells)?.[0];
+  return {
+    id,
+    title: titleFrom(title.replaceAll('\\|', '|')),
+    isTicked: /\[[xXD]\]/.test(cells),
+    ...(wpId && { wpId }),
+  };
 }
 
 /** Each work package's section, by id. A heading opens the section of the first id in it, and code blocks are passed over. */
 export function parseTasksDocument(markdown: string): ReadonlyMap<string, TasksSection> {
   const sections = new Map<string, TasksSection>();
-  const sectionOf = (id: string) =>
-    sections.get(id) ?? (sections.set(id, { subtasks: new Map() }).get(id) as TasksSection);
-  const list = (wpId: string | undefined, id: string, title: string, isTicked: boolean) => {
-    const subtasks = wpId === undefined ? undefined : sectionOf(wpId).subtasks;
-    const first = subtasks?.get(id);
-    subtasks?.set(id, {
-      title: first ? first.title : titleFrom(title),
-      isTicked: isTicked || first?.isTicked === true,
-    });
+  const sectionOf = (id: string) => {
+    const section: TasksSection = sections.get(id) ?? { subtasks: new Map() };
+    sections.set(id, section);
+    return section;
   };
-  let fence: string | undefined;
   let current: string | undefined;
-  const lines = splitLines(markdown);
-  for (const [index, line] of lines.entries()) {
-    const marks = FENCE.exec(line)?.[1];
-    if (marks) fence = fence === undefined ? marks : marks.startsWith(fence) ? undefined : fence;
-    if (marks || fence !== undefined) continue;
-    current = HEADING.exec(line)?.[1] ?? current;
-    const [, mark, boxId, boxTitle = ''] = CHECKBOX.exec(line) ?? [];
-    if (boxId) list(current, boxId, boxTitle, mark !== ' ');
-    const [, rowId, rowTitle = '', cells = ''] = TABLE_ROW.exec(line) ?? [];
-    if (rowId)
-      list(/\bWP\d+\b/.exec(cells)?.[0] ?? current, rowId, rowTitle, /\[[xXD]\]/.test(cells));
+  const lines = withoutCode(splitLines(markdown));
+  for (const [index, text] of lines.entries()) {
+    current = HEADING.exec(text)?.[1] ?? current;
+    const subtask = subtaskIn(text);
+    const owner = subtask?.wpId ?? current;
+    if (subtask && owner !== undefined) {
+      // A summary table and a checklist often list the same subtask, and only one gets ticked.
+      const { subtasks } = sectionOf(owner);
+      const { title, isTicked } = subtasks.get(subtask.id) ?? subtask;
+      subtasks.set(subtask.id, { title, isTicked: isTicked || subtask.isTicked });
+    }
     const ids = dependenciesAt(lines, index);
     if (ids !== null && current !== undefined)
       sectionOf(current).dependencies ??= { ids, line: index + 1 };
