@@ -82,6 +82,14 @@ const sideOf = ({ missions, diagnostics }: ProjectMissions) => ({
   unreadable: new Set(diagnostics.map(({ folder }) => folder)),
 });
 
+/** An archived mission may share its folder's name with another, so equal directories pair first. */
+function pairUp(earlier: readonly Mission[], later: readonly Mission[]) {
+  const twinIn = (missions: readonly Mission[], { directory }: Mission) =>
+    missions.find((other) => other.directory === directory);
+  const others = earlier.filter((mission) => !twinIn(later, mission));
+  return later.map((mission) => [twinIn(earlier, mission) ?? others.shift(), mission] as const);
+}
+
 function projectChanges(before: ProjectMissions, after: ProjectMissions): BoardChange[] {
   const [old, now] = [sideOf(before), sideOf(after)];
   const folders = new Set([
@@ -93,16 +101,13 @@ function projectChanges(before: ProjectMissions, after: ProjectMissions): BoardC
   return [...folders].flatMap((mission): BoardChange[] => {
     const [earlier = [], later = []] = [old.missions.get(mission), now.missions.get(mission)];
     const [wasBroken, isBroken] = [old.unreadable.has(mission), now.unreadable.has(mission)];
-    // An archived mission may share its folder's name with another.
-    const paired = later.flatMap((one, index): BoardChange[] => {
-      const other = earlier[index];
-      return other
-        ? missionChanges(other, one)
-        : [{ kind: wasBroken && !isBroken ? 'mission-recovered' : 'mission-added', mission }];
-    });
-    if (isBroken && !wasBroken) return [...paired, { kind: 'mission-unreadable', mission }];
+    const arrival = wasBroken && !isBroken ? 'mission-recovered' : 'mission-added';
+    const changes = pairUp(earlier, later).flatMap(([was, is]): BoardChange[] =>
+      was ? missionChanges(was, is) : [{ kind: arrival, mission }],
+    );
+    if (isBroken && !wasBroken) return [...changes, { kind: 'mission-unreadable', mission }];
     const isGone = earlier.length + Number(wasBroken) > later.length + Number(isBroken);
-    return isGone ? [...paired, { kind: 'mission-removed', mission }] : paired;
+    return isGone ? [...changes, { kind: 'mission-removed', mission }] : changes;
   });
 }
 

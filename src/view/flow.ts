@@ -92,9 +92,11 @@ function flowOfOne(id: WPId, applied: readonly TransitionRow[], now: number | nu
   const start = arrivals.find(({ row }) => row.to === Lane.Claimed || row.to === Lane.InProgress);
   const rejected = arrivals.map((arrival, index) => isRejection(arrival, arrivals[index - 1]));
   const approval = arrivals.findIndex(isAccepted);
+  // Where a backfill has moved it on, its last real stay is over, and nobody knows since when.
+  const isStayOpen = applied.at(-1)?.to === rows.at(-1)?.to;
   return {
     id,
-    timeInLane: timeInLaneOf(arrivals, now),
+    timeInLane: timeInLaneOf(arrivals, isStayOpen ? now : null),
     leadTimeMs:
       firstReal?.to === Lane.Planned ? span(millisecondsOf(firstReal.instant), finish?.time) : null,
     cycleTimeMs: start?.lane === Lane.InReview ? null : span(start?.time, finish?.time),

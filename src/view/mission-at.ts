@@ -1,7 +1,9 @@
 import type { EventLog } from '../log/rows.js';
 import { joinLog } from '../mission/build.js';
+import { LOG_FILE } from '../mission/layout.js';
 import { metaAt } from '../mission/lifecycle.js';
-import type { Mission } from '../mission/mission.js';
+import type { Mission, MissionDiagnostic } from '../mission/mission.js';
+import { inFile } from '../problem/problem.js';
 import { instantOf, invalidTime, type Instant, type Time } from '../time/instant.js';
 
 function logUntil(
@@ -19,21 +21,36 @@ function logUntil(
   };
 }
 
+function hasRowAfter(log: EventLog, time: Instant): boolean {
+  return [log.transitions, log.annotations, log.retrospectives, log.milestones].some((rows) =>
+    rows.some(({ instant }) => instant !== null && instant > time),
+  );
+}
+
+const isOfLog = ({ file }: MissionDiagnostic) => file?.endsWith(LOG_FILE) === true;
+
 /**
- * The mission as its log stood at a time, with today's files. Its diagnostics are those of that log.
- * A mission in an old layout has no history, and comes back unchanged. A `time` that is no time gives
- * an empty log, and a diagnostic.
+ * The mission as its log stood at a time, with today's files. It comes back unchanged when nothing
+ * has happened since, or when it is in an old layout and so has no history. A `time` that is no time
+ * gives an empty log, and a diagnostic.
  */
 export function missionAt(mission: Mission, time: Time): Mission {
-  if (mission.layout !== 'log') return mission;
   const instant = instantOf(time);
+  const meta = instant ? metaAt(mission.meta, mission.log, instant) : {};
+  const isCurrent = instant && meta === mission.meta && !hasRowAfter(mission.log, instant);
+  if (isCurrent || mission.layout !== 'log') return mission;
   const roster = mission.workPackages.flatMap(({ id, file, metadata, authoredAgent: agent }) =>
     file === null ? [] : [{ id, file, metadata, agent, folderLane: null }],
   );
-  const past = joinLog(
-    logUntil(mission.log, instant),
-    roster,
-    instant ? metaAt(mission.meta, mission.log, instant) : {},
-  );
-  return { ...mission, ...past, ...(!instant && { diagnostics: [invalidTime('time', time)] }) };
+  const past = joinLog(logUntil(mission.log, instant), roster, meta);
+  const logFile = mission.diagnostics.find(isOfLog)?.file ?? LOG_FILE;
+  return {
+    ...mission,
+    ...past,
+    diagnostics: [
+      ...(instant ? [] : [invalidTime('time', time)]),
+      ...past.diagnostics.map((problem) => inFile(logFile, problem)),
+      ...mission.diagnostics.filter((problem) => !isOfLog(problem)),
+    ],
+  };
 }
