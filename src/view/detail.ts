@@ -1,7 +1,7 @@
 import type { Verdict } from '../lane/context.js';
 import { Lane } from '../lane/lane.js';
 import { wpStateFor } from '../lane/state.js';
-import { isAnonymous, latestImplementer } from '../log/actor.js';
+import { isAnonymous, isMarker, latestImplementer } from '../log/actor.js';
 import { appliedTransitions, historyOf, type HistoryEntry } from '../log/history.js';
 import { isBackfill, isMadeUp } from '../log/made-up.js';
 import {
@@ -107,9 +107,12 @@ function subtasksOf({ id: wpId, metadata, status }: WorkPackage, tasksDocument: 
   });
 }
 
+const isName = (name: unknown): name is string =>
+  typeof name === 'string' && !isAnonymous(name) && !isMarker(name);
+
 function implementerIn(applied: readonly TransitionRow[]): string | null {
   const agent = applied.findLast((row) => isClaim(row) && !isMadeUp(row))?.policyMetadata?.agent;
-  if (typeof agent === 'string' && !isAnonymous(agent)) return agent;
+  if (isName(agent)) return agent;
   const actor = latestImplementer(applied);
   return actor === null ? null : actorName(actor);
 }
@@ -120,7 +123,7 @@ function reviewerIn(applied: readonly TransitionRow[]): string | null {
       ? []
       : ((row.reviewResult ?? row.evidence?.review)?.reviewer ?? []),
   );
-  return names.findLast((name) => !isAnonymous(name)) ?? null;
+  return names.findLast(isName) ?? null;
 }
 
 function verdictOn({ file }: ListedCycle, applied: readonly TransitionRow[]): Verdict | null {

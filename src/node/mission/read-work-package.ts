@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { err, fromThrowable, ok, okAsync, safeTry, type ResultAsync } from 'neverthrow';
+import { err, ok, okAsync, safeTry, type ResultAsync } from 'neverthrow';
 import { MARKDOWN_LIMIT } from '../../format/limits.js';
 import { Lane } from '../../lane/lane.js';
 import { TASKS_FILE } from '../../mission/layout.js';
@@ -8,6 +8,7 @@ import type { WorkPackage } from '../../mission/work-package.js';
 import { workspaceOf, type Workspace } from '../../mission/workspace.js';
 import { detailOf, type WorkPackageDetail, type WorktreeFacts } from '../../view/detail.js';
 import { readWPFile } from '../../work-package/metadata.js';
+import type { Branches } from '../git/branches.js';
 import { linesOf, query, type GitError } from '../git/run.js';
 import { readCycles } from '../review/cycles.js';
 import { chooseOpener, withMission, type ReadOptions } from './address.js';
@@ -17,23 +18,25 @@ import type { Survey } from './survey.js';
 /** Signal 0 sends nothing. It only asks whether the process is there. */
 function isRunning(pid: unknown): boolean {
   if (!/^[1-9]\d*$/.test(String(pid))) return false;
-  return fromThrowable(
-    () => process.kill(Number(pid), 0),
-    (error) => (error as NodeJS.ErrnoException).code === 'EPERM',
-  )().match(
-    () => true,
-    (isOthers) => isOthers,
-  );
+  try {
+    return process.kill(Number(pid), 0);
+  } catch (error) {
+    return (error as NodeJS.ErrnoException).code === 'EPERM';
+  }
 }
 
+/** When the branch last got a commit that it did not inherit or merge in. */
 function lastOwnCommit(
   { site }: Survey,
+  { tipOf }: Branches,
   { branch, parent, toMerge }: Workspace,
   target: string | null,
 ): ResultAsync<number | null, GitError> {
-  const inherited = [parent, ...toMerge, ...(target === null ? [] : [`refs/heads/${target}`])].map(
-    (revision) => `^${revision}`,
-  );
+  const inherited = [
+    // `toMerge` may name a commit as well as branches.
+    ...toMerge,
+    ...[parent, ...toMerge, target].flatMap((name) => (name && tipOf(name)?.ref) || []),
+  ];
   const args = [
     'rev-list',
     '--max-count=1',
@@ -41,7 +44,7 @@ function lastOwnCommit(
     '--timestamp',
     '--ignore-missing',
     `refs/heads/${branch}`,
-    ...inherited,
+    ...inherited.map((revision) => `^${revision}`),
     '--',
   ];
   return query(site.root, args).map(
@@ -62,13 +65,13 @@ function worktreeFacts(
     nowMs: Date.now(),
   };
   if (!workspace) return okAsync(facts);
-  return survey.branches().andThen(({ worktrees }) => {
-    const isCheckedOut = worktrees.some(({ branch }) => branch === workspace.branch);
+  return survey.branches().andThen((branches) => {
+    const isCheckedOut = branches.worktrees.some(({ branch }) => branch === workspace.branch);
     const exists =
       isCheckedOut || survey.files.isFolder(join(survey.site.mainRoot, workspace.path));
     return (
       isCheckedOut && wp.lane === Lane.InProgress
-        ? lastOwnCommit(survey, workspace, mission.targetBranch)
+        ? lastOwnCommit(survey, branches, workspace, mission.targetBranch)
         : okAsync(null)
     ).map((lastCommitMs) => ({ ...facts, exists, lastCommitMs }));
   });
