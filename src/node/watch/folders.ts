@@ -1,9 +1,11 @@
 import { watch, type FSWatcher } from 'node:fs';
-import { join, sep } from 'node:path';
+import { basename, join, sep } from 'node:path';
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { fromThrowable } from 'neverthrow';
 
 /** Watches a changing set of folders, and remembers which have had an event. */
 export class FolderWatch {
+  /** Null for a folder that could not be watched. */
   readonly #watchers = new Map<string, FSWatcher | null>();
   #touched = new Set<string>();
   #wake: () => void = () => undefined;
@@ -23,21 +25,30 @@ export class FolderWatch {
     }
   }
 
-  /** Gives the folders that were touched since the last call. Waits for one, for at most `timeoutMs`. */
-  async next(timeoutMs: number): Promise<ReadonlySet<string>> {
+  /** Lets the next {@link cover} try again the folders that could not be watched. */
+  forgetFailures(): void {
+    for (const [folder, watcher] of this.#watchers) if (!watcher) this.#watchers.delete(folder);
+  }
+
+  /**
+   * Gives the folders that were touched since the last call, and waits at most `timeoutMs` for one.
+   * Undefined once it is closed.
+   */
+  async next(timeoutMs: number): Promise<ReadonlySet<string> | undefined> {
     if (this.#touched.size === 0 && !this.#isClosed) {
       let timer: NodeJS.Timeout | undefined;
       await new Promise<void>((resume) => {
         this.#wake = resume;
-        timer = setTimeout(resume, timeoutMs);
+        timer = setTimeout(resume, Math.max(0, timeoutMs));
       });
       clearTimeout(timer);
     }
-    // The rest of a burst of events arrives in the same turn of the event loop.
-    await new Promise((resume) => setImmediate(resume));
+    // The event loop polls between two turns, which delivers every event that is still queued.
+    await nextTurn();
+    await nextTurn();
     const touched = this.#touched;
     this.#touched = new Set();
-    return touched;
+    return this.#isClosed ? undefined : touched;
   }
 
   close(): void {
@@ -48,16 +59,22 @@ export class FolderWatch {
 
   #note(folder: string, event: string, name: string | null): void {
     this.#touched.add(folder);
-    const entry = join(folder, name ?? '');
-    // A watcher follows its folder when that is moved or replaced, so a new one must take its place.
-    if (event === 'rename' && this.#watchers.has(entry)) {
-      for (const inner of this.#watchers.keys()) {
-        if (inner !== entry && !inner.startsWith(entry + sep)) continue;
-        this.#drop(inner);
-        this.#touched.add(inner);
-      }
+    if (event === 'rename') {
+      this.#dropTree(join(folder, name ?? ''));
+      // The folder's own move or removal is reported under its own name.
+      if (name === basename(folder)) this.#dropTree(folder);
     }
     this.#wake();
+  }
+
+  /** A watcher follows its folder when that is moved or replaced, so a new one must take its place. */
+  #dropTree(top: string): void {
+    if (!this.#watchers.has(top)) return;
+    for (const folder of this.#watchers.keys()) {
+      if (folder !== top && !folder.startsWith(top + sep)) continue;
+      this.#drop(folder);
+      this.#touched.add(folder);
+    }
   }
 
   #drop(folder: string): void {
