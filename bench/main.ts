@@ -14,6 +14,7 @@ import { benchLint } from './lint.js';
 import { table } from './measure.js';
 import { benchOpenSpec, benchProject, benchReplay, benchStartup } from './reading.js';
 import { benchTransitions } from './transitions.js';
+import { benchViews } from './views.js';
 import { benchWrite } from './writing.js';
 
 const { values, positionals } = parseArgs({
@@ -52,6 +53,7 @@ if (wants('openspec')) {
 if (wants('lint')) benchLint();
 if (wants('bundle')) benchBundle();
 
+if (wants('views')) await benchViews(projects);
 if (wants('features')) await benchFeatures();
 if (wants('memory')) {
   table('Memory, in a heap of 1.5 GB', 'Work', 'Time', 'Heap that the result holds');

@@ -1,0 +1,158 @@
+import { appendFileSync, existsSync, readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import matter from 'gray-matter';
+import { buildMission, flowOf, missionAt, overviewOf } from 'worklanes';
+import { readProject, readWorkPackage, watchProject } from 'worklanes/node';
+import { must } from '../scripts/support/results.js';
+import { logText, missionFiles, move, timeAt } from '../scripts/support/rows.js';
+import { git, MISSION_PATH, scratchMission, under } from '../scripts/support/scratch.js';
+import { generatedProject, lifeRows, wpIds } from './inputs.js';
+import { duration, measure, row, table, verdict } from './measure.js';
+
+const IDLE_MS = 15_000;
+const CHART_POINTS = 50;
+
+const share = (percent: number, limit: number) => [
+  `${percent.toFixed(2)}%`,
+  `under ${limit}%: ${percent < limit ? 'met' : 'missed'}`,
+];
+
+const size = (bytes: number) => `${(bytes / 1e6).toPrecision(3)} MB`;
+
+/** What tools write today: no validation, and the last row wins. */
+function usualScript(root: string): unknown {
+  return readdirSync(join(root, 'kitty-specs')).map((name) => {
+    const directory = join(root, 'kitty-specs', name);
+    const read = (file: string) =>
+      existsSync(join(directory, file)) ? readFileSync(join(directory, file), 'utf8') : '';
+    const rows = read('status.events.jsonl')
+      .split('\n')
+      .filter(Boolean)
+      .map((line) => JSON.parse(line) as { wp_id: string; to_lane: string });
+    const tasks = existsSync(join(directory, 'tasks'))
+      ? readdirSync(join(directory, 'tasks')).filter((file) => /^WP.*\.md$/.test(file))
+      : [];
+    return {
+      meta: JSON.parse(read('meta.json')) as unknown,
+      lanes: new Map(rows.map(({ wp_id: id, to_lane: lane }) => [id, lane])),
+      // Any options turn off gray-matter's cache, which would otherwise skip the parsing after round one.
+      tasks: tasks.map(
+        (file) => matter(readFileSync(join(directory, 'tasks', file), 'utf8'), {}).data,
+      ),
+    };
+  });
+}
+
+async function benchWatch(missions: number): Promise<void> {
+  const root = generatedProject(missions);
+  git(root, 'init', '--quiet');
+  const stop = new AbortController();
+  const updates = watchProject(root, { signal: stop.signal });
+  await updates.next();
+  let pending = updates.next();
+  let count = 0;
+  const appendAndWait = async () => {
+    const [from, to] = count % 2 === 0 ? ['done', 'planned'] : ['planned', 'done'];
+    appendFileSync(
+      join(root, 'kitty-specs/mission-7/status.events.jsonl'),
+      logText([move(1000 + count++, 'WP01', from, to, { force: true, reason: 'Again.' })]),
+    );
+    const { value } = await pending;
+    if (!value || must(value).changes[0]?.kind !== 'wp-moved') throw new Error('No move was seen.');
+  };
+  const waitAgain = () => {
+    pending = updates.next();
+    return sleep(100);
+  };
+  const [latency = NaN, , script = NaN] = await measure(
+    [appendAndWait, waitAgain, () => usualScript(root)],
+    8000,
+  );
+  verdict(
+    `\`watchProject\`, a row to its change, ${missions} missions`,
+    'the usual script',
+    [latency, script],
+    { timesFaster: 20 },
+  );
+
+  // The collector is still busy with what the script left.
+  await sleep(3000);
+  const before = process.cpuUsage();
+  await sleep(IDLE_MS);
+  const { user, system } = process.cpuUsage(before);
+  const busyMs = (user + system) / 1000;
+  row(
+    `\`watchProject\`, idle, ${missions} missions`,
+    duration(busyMs),
+    `one core, ${duration(IDLE_MS)}`,
+    ...share((busyMs / IDLE_MS) * 100, 2),
+  );
+  stop.abort();
+  await pending;
+}
+
+async function benchOverviews(root: string, name: string): Promise<void> {
+  const project = must(await readProject(root));
+  const now = new Date();
+  const summarise = () =>
+    project.missions.map((mission) => [overviewOf(mission), flowOf(mission, { now })]);
+  verdict(
+    `\`overviewOf\` and \`flowOf\`, ${name}`,
+    '`readProject`',
+    await measure([summarise, () => readProject(root)], 4000),
+    { atMost: 0.2 },
+  );
+  const [small = NaN, whole = NaN] = [project.missions.map(overviewOf), project].map((value) =>
+    Buffer.byteLength(JSON.stringify(value)),
+  );
+  row(
+    `The overviews' JSON, ${name}`,
+    size(small),
+    `the project's, ${size(whole)}`,
+    ...share((small / whole) * 100, 2),
+  );
+}
+
+/** A mission whose work packages have ten rows and five subtasks each. */
+function filesOf(wpCount: number): Record<string, string> {
+  const wps = wpIds(wpCount).map((id, wp) => ({
+    id,
+    subtasks: [1, 2, 3, 4, 5].map((step) => `T${String(wp * 5 + step).padStart(3, '0')}`),
+  }));
+  return {
+    ...missionFiles(wps),
+    'status.events.jsonl': logText(lifeRows(wpCount)),
+    'tasks.md': wps
+      .flatMap(({ id, subtasks }) => [`## ${id}`, ...subtasks.map((one) => `- [x] ${one} Dig`)])
+      .join('\n'),
+  };
+}
+
+function chart(wpCount: number) {
+  const mission = must(buildMission({ directory: MISSION_PATH, files: filesOf(wpCount) }));
+  const times = Array.from({ length: CHART_POINTS }, (_, point) =>
+    timeAt(Math.floor((point * wpCount * 10) / CHART_POINTS)),
+  );
+  return () => times.map((time) => overviewOf(missionAt(mission, time)).counts);
+}
+
+function detail(wpCount: number) {
+  const { directory } = scratchMission([], { tree: under(MISSION_PATH, filesOf(wpCount)) });
+  return () => readWorkPackage(directory, 'WP03');
+}
+
+export async function benchViews(
+  projects: readonly (readonly [name: string, root: string])[],
+): Promise<void> {
+  table('Targets for views', 'Work', 'worklanes', 'Beside', 'Result', 'Target');
+  await benchWatch(400);
+  for (const [name, root] of projects) await benchOverviews(root, name);
+
+  table('Views of one mission', 'Work', '6 work packages, 60 rows', '600, with 6,000 rows');
+  for (const [label, prepare] of [
+    [`\`missionAt\` and its counts, ${CHART_POINTS} points of a chart`, chart],
+    ['`readWorkPackage`', detail],
+  ] as const)
+    row(label, ...(await measure([prepare(6), prepare(600)])).map(duration));
+}
