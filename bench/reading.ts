@@ -11,7 +11,7 @@ import { measure, verdict } from './measure.js';
 const pathOf = (relative: string) => fileURLToPath(new URL(relative, import.meta.url));
 
 /** What tools write today: no validation, and the last row wins. */
-function usualScript(root: string): unknown {
+export function usualScript(root: string): unknown {
   return readdirSync(join(root, 'kitty-specs')).map((name) => {
     const directory = join(root, 'kitty-specs', name);
     const read = (file: string) =>

@@ -1,7 +1,6 @@
-import { appendFileSync, existsSync, readdirSync, readFileSync } from 'node:fs';
+import { appendFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import matter from 'gray-matter';
 import { buildMission, flowOf, missionAt, overviewOf } from 'worklanes';
 import { readProject, readWorkPackage, watchProject } from 'worklanes/node';
 import { must } from '../scripts/support/results.js';
@@ -9,6 +8,7 @@ import { logText, missionFiles, move, timeAt } from '../scripts/support/rows.js'
 import { git, MISSION_PATH, scratchMission, under } from '../scripts/support/scratch.js';
 import { generatedProject, lifeRows, wpIds } from './inputs.js';
 import { duration, measure, row, table, verdict } from './measure.js';
+import { usualScript } from './reading.js';
 
 const IDLE_MS = 15_000;
 const CHART_POINTS = 50;
@@ -19,30 +19,6 @@ const share = (percent: number, limit: number) => [
 ];
 
 const size = (bytes: number) => `${(bytes / 1e6).toPrecision(3)} MB`;
-
-/** What tools write today: no validation, and the last row wins. */
-function usualScript(root: string): unknown {
-  return readdirSync(join(root, 'kitty-specs')).map((name) => {
-    const directory = join(root, 'kitty-specs', name);
-    const read = (file: string) =>
-      existsSync(join(directory, file)) ? readFileSync(join(directory, file), 'utf8') : '';
-    const rows = read('status.events.jsonl')
-      .split('\n')
-      .filter(Boolean)
-      .map((line) => JSON.parse(line) as { wp_id: string; to_lane: string });
-    const tasks = existsSync(join(directory, 'tasks'))
-      ? readdirSync(join(directory, 'tasks')).filter((file) => /^WP.*\.md$/.test(file))
-      : [];
-    return {
-      meta: JSON.parse(read('meta.json')) as unknown,
-      lanes: new Map(rows.map(({ wp_id: id, to_lane: lane }) => [id, lane])),
-      // Any options turn off gray-matter's cache, which would otherwise skip the parsing after round one.
-      tasks: tasks.map(
-        (file) => matter(readFileSync(join(directory, 'tasks', file), 'utf8'), {}).data,
-      ),
-    };
-  });
-}
 
 async function benchWatch(missions: number): Promise<void> {
   const root = generatedProject(missions);

@@ -78,7 +78,8 @@ export function joinLog(
   };
 }
 
-export function assembleMission({ directory, meta, files, log, ...parts }: MissionParts): Mission {
+export function assembleMission(parts: MissionParts): Mission {
+  const { directory, meta, files, log } = parts;
   const diagnostics = [...(parts.diagnostics ?? [])];
   const report: Report = (file, problem) =>
     diagnostics.push(inFile(`${directory}/${file}`, problem));
@@ -92,10 +93,11 @@ export function assembleMission({ directory, meta, files, log, ...parts }: Missi
           .unwrapOr(null);
   const roster = readRoster(files, report);
   const joined = joinLog(log?.rows ?? null, roster, meta.fields, parts.otherMilestones);
+  // An object that opens with a spread gets a hidden class of its own, which slows all who read it.
   return {
+    directory,
     ...meta.identity,
     ...joined,
-    directory,
     source: parts.source,
     archived: isArchivePath(directory),
     meta: meta.fields,

@@ -2,6 +2,8 @@ import { quote, type Problem } from '../problem/problem.js';
 import type { Mapping } from '../schema/mapping.js';
 
 const KEY = 'dependencies';
+/** A quick first test, which every near miss passes and almost no other key does. */
+const MAY_BE_NEAR = /^\W?.?[de].?[pn]/i;
 const STAND_IN = /^(?:dependencies|depends_on)$/i;
 
 /** Text is a list too: `a, b`, or `[a, b]` inside quotes. */
@@ -29,7 +31,7 @@ function isWithin(edits: number, a: string, b: string): boolean {
 }
 
 function isNearMiss(key: string): boolean {
-  if (key === KEY || !/^\W?.?[de].?[pn]/i.test(key)) return false;
+  if (key === KEY || !MAY_BE_NEAR.test(key)) return false;
   const word = key.toLowerCase().replace(/[^a-z]/g, '');
   if (word.startsWith('dependent')) return word === 'dependenton';
   return (

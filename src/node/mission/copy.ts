@@ -63,9 +63,9 @@ export async function readCheckedOutCopy(
 ): Promise<Result<CheckedOutCopy<Place>, GitError>> {
   const top = checkout?.path ?? site.root;
   const copy = {
-    ...readCopy(folderOnDisk(files, directory), directory),
     checkout: top,
     sparseCommit: null,
+    ...readCopy(folderOnDisk(files, directory), directory),
   };
   if (copy.log.kind !== 'absent' || !checkout || !site.repository) return ok(copy);
   if (!files.has(join(checkout.gitFolder, 'info', 'sparse-checkout'))) return ok(copy);

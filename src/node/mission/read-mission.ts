@@ -74,7 +74,7 @@ export function loadMission(
         log: log ?? empty,
         diagnostics,
       });
-      return { ...open, mission, log };
+      return { mission, log, ...open };
     },
   );
 }
