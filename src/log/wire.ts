@@ -170,8 +170,17 @@ function buildSchemas() {
 
 const schemas = /* @__PURE__ */ once(buildSchemas);
 
-export const transitionRowSchema = /* @__PURE__ */ once(() => z.compile(schemas().transition));
-export const annotationSchema = /* @__PURE__ */ once(() => z.compile(schemas().annotation));
+/** Compiling a schema takes as long as checking about this many rows without it. */
+const ROWS_BEFORE_COMPILING = 300;
+
+function compiledWhenBusy<Schema extends z.ZodMiniType>(plain: () => Schema): () => Schema {
+  const compiled = once(() => z.compile(plain()));
+  let uses = 0;
+  return () => (uses++ < ROWS_BEFORE_COMPILING ? plain() : compiled());
+}
+
+export const transitionRowSchema = /* @__PURE__ */ compiledWhenBusy(() => schemas().transition);
+export const annotationSchema = /* @__PURE__ */ compiledWhenBusy(() => schemas().annotation);
 
 export type WireTransition = z.output<ReturnType<typeof buildSchemas>['transition']>;
 export type WireAnnotation = z.output<ReturnType<typeof buildSchemas>['annotation']>;
