@@ -1,4 +1,5 @@
 import type { Problem } from '../problem/problem.js';
+import { countLines } from '../text/lines.js';
 
 const MARKER = /^(?:<{7,}|>{7,}|\|{7,})(?: |\r?$)|^={7,}\r?$/;
 const OPENING = /(?<=^\uFEFF?)<{7}(?: |$)/m;
@@ -17,7 +18,7 @@ export function conflictIn<Code extends string>(
   if (!opening) return undefined;
   return {
     code,
-    line: text.slice(0, opening.index).split('\n').length,
+    line: countLines(text.slice(0, opening.index).replace(/^\uFEFF/, '')) + 1,
     message:
       'The file has an unresolved merge conflict. Keep the right lines, and remove the markers.',
   };

@@ -1,6 +1,7 @@
 import { err, type Result } from 'neverthrow';
 import type { Problem } from '../problem/problem.js';
 import type { Mapping } from '../schema/mapping.js';
+import { withoutCR, withoutCRLF } from '../text/lines.js';
 import { conflictIn } from './conflict.js';
 import { readText } from './file-text.js';
 import { MARKDOWN_LIMIT, type InputCode } from './limits.js';
@@ -37,7 +38,7 @@ export function holdsFrontmatter(start: string): boolean {
 
 /** The first line shows how a file ends its lines. */
 function withoutLoneCRs(text: string): string {
-  return /^---[ \t]*\r(?!\n)/.test(text) ? text.replace(/\r\n?/g, '\n') : text;
+  return /^---[ \t]*\r(?!\n)/.test(text) ? withoutCR(text) : text;
 }
 
 export function parseMarkdown(input: unknown): Result<MarkdownDocument, Problem<FrontmatterCode>> {
@@ -62,7 +63,7 @@ export function parseMarkdown(input: unknown): Result<MarkdownDocument, Problem<
           message: 'The frontmatter never ends. Close it with a "---" line.',
         });
       }
-      const body = rest.slice(closing.index + closing[0].length).replaceAll('\r\n', '\n');
+      const body = withoutCRLF(rest.slice(closing.index + closing[0].length));
       return parseYamlMapping(rest.slice(0, closing.index), YAML_CODES).map((frontmatter) => ({
         frontmatter,
         body,

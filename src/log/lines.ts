@@ -57,10 +57,3 @@ export function appendLines(log: string, lines: string): string {
   if (log.endsWith('\r\n')) return log + lines.replaceAll('\n', '\r\n');
   return log === '' || log.endsWith('\n') ? log + lines : `${log}\n${lines}`;
 }
-
-/** How many lines a log has, counting a last one that has no end. */
-export function countLines(log: string): number {
-  let count = 0;
-  for (const ends = /\r\n?|\n/g; ends.test(log);) count++;
-  return log === '' || /[\r\n]/.test(log.slice(-1)) ? count : count + 1;
-}

@@ -2,6 +2,7 @@ import { err, ok, type Result } from 'neverthrow';
 import { readText } from '../format/file-text.js';
 import { LOG_LIMIT, type InputCode } from '../format/limits.js';
 import { listSome, type Problem } from '../problem/problem.js';
+import { withoutCR } from '../text/lines.js';
 import { LOG_CONFLICT, parseLine, type BadLine, type DamageCode } from './parse-row.js';
 import type {
   AnnotationRow,
@@ -126,7 +127,7 @@ export function parseEventLog(text: unknown): Result<EventLog, LogError> {
     .andThen((whole) =>
       // A lone CR ends a line too. Looking for one is a pass over the text, so it waits for a failure.
       parseLines(whole).orElse((error) =>
-        /\r(?!\n)/.test(whole) ? parseLines(whole.replace(/\r\n?/g, '\n')) : err(error),
+        /\r(?!\n)/.test(whole) ? parseLines(withoutCR(whole)) : err(error),
       ),
     );
 }

@@ -2,6 +2,7 @@ import type { Result } from 'neverthrow';
 import { readText } from '../format/file-text.js';
 import { MARKDOWN_LIMIT, type InputCode } from '../format/limits.js';
 import type { Problem } from '../problem/problem.js';
+import { withoutCRLF } from '../text/lines.js';
 
 /** The content of a `needs-human.md`. */
 export interface Question {
@@ -18,7 +19,7 @@ const escapeHeadings = (text: string) => text.trim().replace(/^(?=\\*## )/gm, '\
 const unescapeHeadings = (text: string) => text.replace(/^\\(?=\\*## )/gm, '');
 
 function splitFooter(file: string): { content: string; after: string; answered: boolean } {
-  const text = file.replaceAll('\r\n', '\n').trim();
+  const text = withoutCRLF(file).trim();
   const footer = [...text.matchAll(FOOTER)].at(-1);
   if (!footer) return { content: text, after: '', answered: false };
   const after = text.slice(footer.index + footer[0].length);

@@ -1,3 +1,5 @@
+import { linesFrom, withoutCR } from '../text/lines.js';
+
 /** The checkboxes of a change. */
 export interface TaskCount {
   readonly total: number;
@@ -9,7 +11,7 @@ const TASK_LINE = /^\s*(?:[-*+]|\d{1,9}[.)])\s*\[(\s*)(?:([^\s\]])\s*)?\]([([]?)
 /** Counts checkboxes as OpenSpec 1.13 does: line by line, in code blocks and comments too. */
 export function countTasks(markdown: string): TaskCount {
   let [total, completed] = [0, 0];
-  for (const line of markdown.split('\n')) {
+  for (const [line] of linesFrom(markdown)) {
     const box = TASK_LINE.exec(line);
     if (!box) continue;
     const [, padding, mark, linkStart] = box;
@@ -24,7 +26,6 @@ export function countTasks(markdown: string): TaskCount {
 /** OpenSpec does not end a line at a lone CR, so it misses the checkboxes after one. */
 export function hidesTasks(markdown: string): boolean {
   return (
-    /\r(?!\n)/.test(markdown) &&
-    countTasks(markdown.replaceAll('\r', '\n')).total > countTasks(markdown).total
+    /\r(?!\n)/.test(markdown) && countTasks(withoutCR(markdown)).total > countTasks(markdown).total
   );
 }

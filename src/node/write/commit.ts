@@ -5,6 +5,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { err, ok, okAsync, ResultAsync, safeTry, type Result } from 'neverthrow';
 import { DATA_LIMIT } from '../../format/limits.js';
 import type { Problem } from '../../problem/problem.js';
+import { withoutCRLF } from '../../text/lines.js';
 import { holdsMeaning } from '../../write/meaning.js';
 import { changedPaths, textInCommit, type CommitInfo } from '../git/commits.js';
 import { git, linesOf, query, type GitError } from '../git/run.js';
@@ -56,8 +57,6 @@ const CUT = /SIGBUS|short read|unable to index|nothing (?:added )?to commit|no c
 const MESSAGE_LOST = /empty commit message/;
 
 const textOnDisk = (path: string) => readFile(path, 'utf8').catch(() => null);
-
-const withoutCRs = (text: string) => text.replaceAll('\r\n', '\n');
 
 function explain(error: GitError | Problem<'write-failed'>): CommitError {
   const { code, message } = error;
@@ -114,7 +113,7 @@ async function landed(
   ]);
   if (stored.isErr() || stored.value === null) return stored.map(() => false);
   if (holdsMeaning(path, stored.value, text)) {
-    const differs = onDisk !== null && withoutCRs(onDisk) !== withoutCRs(stored.value);
+    const differs = onDisk !== null && withoutCRLF(onDisk) !== withoutCRLF(stored.value);
     if (differs && holdsMeaning(path, stored.value, onDisk))
       await replaceFile(path, stored.value).catch(() => undefined);
     return ok(true);

@@ -1,8 +1,9 @@
 import { join } from 'node:path';
 import { err, ok, safeTry, type Result, type ResultAsync } from 'neverthrow';
-import { appendLines, countLines, missingRows } from '../../log/lines.js';
+import { appendLines, missingRows } from '../../log/lines.js';
 import type { EventLog } from '../../log/rows.js';
 import { LOG_FILE } from '../../mission/layout.js';
+import { countLines } from '../../text/lines.js';
 import { joinLogs, type WritePlan } from '../../write/plan.js';
 import type { WriteFacts } from '../../write/requests.js';
 import { versionOf } from '../../write/settings.js';

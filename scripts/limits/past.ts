@@ -1,4 +1,4 @@
-// Each limit must refuse within a second. `npm run check:limits` gives this a heap of 512 MB.
+// Input past a limit must be refused within a second, in a heap of 512 MB.
 import assert from 'node:assert/strict';
 import { truncateSync } from 'node:fs';
 import { join } from 'node:path';
@@ -12,8 +12,8 @@ import {
 } from 'worklanes';
 import { parseLease } from 'worklanes/lease';
 import { readMission } from 'worklanes/node';
-import { codeOf } from './support/results.js';
-import { scratch } from './support/scratch.js';
+import { codeOf } from '../support/results.js';
+import { scratch } from '../support/scratch.js';
 
 const MIB = 1 << 20;
 const framed = (yaml: string) => `---\n${yaml}\n---\n`;
