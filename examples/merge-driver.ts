@@ -5,5 +5,6 @@ import { mergeEventLogs } from 'worklanes';
 import { orExit } from './support.js';
 
 const [base = '', ours = '', theirs = ''] = process.argv.slice(2);
-const texts = [base, ours, theirs].map((file) => readFileSync(file, 'utf8'));
+const utf8 = new TextDecoder('utf-8', { fatal: true });
+const texts = [base, ours, theirs].map((file) => utf8.decode(readFileSync(file)));
 writeFileSync(ours, orExit(mergeEventLogs(texts)));

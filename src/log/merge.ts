@@ -5,7 +5,7 @@ import { readText } from '../format/file-text.js';
 import { parseJsonObject } from '../format/json.js';
 import { exceeds, LOG_LIMIT, LOG_LINE_LIMIT, tooLarge, type InputCode } from '../format/limits.js';
 import { quote, type Problem } from '../problem/problem.js';
-import { compareText, isBlank } from '../text/text.js';
+import { compareText } from '../text/text.js';
 import { instantOf } from '../time/instant.js';
 import { canonicalJson, idOf, splitLines } from './lines.js';
 
@@ -46,12 +46,15 @@ function readSides(
 ): Result<Set<Row>[], MergeError> {
   const sides = [0, 1, 2].map(() => ({ rows: new Set<Row>(), repeats: new Map<string, number>() }));
   let open = sides;
-  for (const [index, content] of splitLines(text).entries()) {
+  for (const [index, line] of splitLines(text).entries()) {
+    // A side's byte-order mark ends up below git's marker.
+    const spelled = line.replace(/^\uFEFF/, '');
+    const content = spelled.trim();
     if (isConflictMarker(content)) {
       open = sides.filter((_, side) => SIDES_AFTER[content.charAt(0)]?.includes(side));
       continue;
     }
-    if (isBlank(content)) continue;
+    if (content === '') continue;
     const parsed = parseJsonObject(content, CODES, LOG_LINE_LIMIT);
     if (parsed.isErr()) return err({ ...parsed.error, input, line: index + 1 });
     const { value } = parsed;
@@ -62,13 +65,13 @@ function readSides(
       const repeat = id === value.event_id ? 0 : (repeats.get(id) ?? 0) + 1;
       if (repeat > 0) repeats.set(id, repeat);
       const key = repeat === 0 ? id : `${id}\n${repeat}`;
-      const row = known.get(key) ?? { key, time, text: content, sides: 0 };
+      const row = known.get(key) ?? { key, time, text: spelled, sides: 0 };
       if (
-        row.text !== content &&
-        canonicalJson(JSON.parse(row.text) as object) !== canonicalJson(value)
+        row.text !== spelled &&
+        canonicalJson(JSON.parse(row.text.trim()) as object) !== canonicalJson(value)
       )
         return err(conflicting(id, input, index + 1));
-      if (content < row.text) row.text = content;
+      if (spelled < row.text) row.text = spelled;
       if (!rows.has(row)) row.sides++;
       known.set(key, row);
       rows.add(row);
@@ -106,7 +109,7 @@ function interleave(sides: readonly Set<Row>[]): Set<Row> {
 export function mergeEventLogs(texts: readonly string[]): Result<string, MergeError> {
   const known = new Map<string, Row>();
   const given: readonly unknown[] = Array.isArray(texts) ? texts : [undefined];
-  const sides = given.map((text, input) =>
+  const sides = Array.from(given, (text, input) =>
     readText(text, LOG_LIMIT)
       .mapErr((problem): MergeError => ({ ...problem, input }))
       .andThen((whole) => readSides(whole, input, known)),

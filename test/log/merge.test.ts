@@ -45,6 +45,11 @@ describe('mergeEventLogs', () => {
     expect(merge()).toBe('');
   });
 
+  it('reads the padding that parseEventLog reads, and drops a BOM below a marker', () => {
+    expect(merge(`<<<<<<< a\n\uFEFF${a}${b}=======\n${a}${c} >>>>>>> b\n`)).toBe(a + b + c);
+    expect(merge(`\u00a0${a}`, `\u00a0\u00a0${a}`)).toBe(`\u00a0${a}`);
+  });
+
   it('takes two spellings of one row as one, and refuses two values', () => {
     expect(linesOf(merge(a, a.replaceAll('":', '": ')))).toHaveLength(1);
     expect(errorOf(mergeEventLogs([a, b + row(1, { reason: null })]))).toMatchObject({
@@ -60,6 +65,7 @@ describe('mergeEventLogs', () => {
     [['[]'], { code: 'not-an-object', input: 0, line: 1 }],
     [[a, null], { code: 'input-not-text', input: 1 }],
     [a, { code: 'input-not-text' }],
+    [Array(1), { code: 'input-not-text', input: 0 }],
   ])('refuses what is no log: %#', (texts, error) => {
     expect(errorOf(mergeEventLogs(texts))).toMatchObject(error);
   });
