@@ -7,7 +7,8 @@ import { LOG_CONFLICT } from '../log/parse-row.js';
 export interface MendedLog {
   readonly text: string;
   readonly hadConflict: boolean;
-  readonly wasTorn: boolean;
+  /** The given text up to its torn row. Null if it has none. */
+  readonly beforeTorn: string | null;
 }
 
 /** Any other damage is an error, with its line in the text as given. */
@@ -16,8 +17,9 @@ export function mendLog(text: string): Result<MendedLog, LogError | MergeError> 
     () => undefined,
     (error) => error,
   );
-  if (!damage) return ok({ text, hadConflict: false, wasTorn: false });
-  const lastLine = text.trimEnd().lastIndexOf('\n') + 1;
+  if (!damage) return ok({ text, hadConflict: false, beforeTorn: null });
+  const trimmed = text.trimEnd();
+  const lastLine = Math.max(trimmed.lastIndexOf('\n'), trimmed.lastIndexOf('\r')) + 1;
   const wasTorn = parseEventLog(text.slice(lastLine)).match(
     () => false,
     (error) => error.damage === 'torn',
@@ -34,6 +36,6 @@ export function mendLog(text: string): Result<MendedLog, LogError | MergeError> 
   return (hadConflict ? mergeEventLogs([whole]) : ok(whole)).map((mended) => ({
     text: mended,
     hadConflict,
-    wasTorn,
+    beforeTorn: wasTorn ? whole : null,
   }));
 }

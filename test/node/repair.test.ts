@@ -74,6 +74,14 @@ describe('repairMission', () => {
     }
   });
 
+  it.each(['\r', '\r\n'])('sets only the torn line aside when lines end in %j', async (end) => {
+    const { root, directory, log } = scratchMission(TWO);
+    const whole = `\uFEFF${read(log)}${row(3, { actor: 'Zoë' })}`.replaceAll('\n', end);
+    writeTree(root, { [LOG]: `${whole}{"at${end}\u00a0` });
+    const { setAside } = must(await repairMission(directory));
+    expect([read(log), read(setAside[0])]).toEqual([whole, `{"at${end}\u00a0`]);
+  });
+
   it('puts back committed rows that a torn file has lost', async () => {
     const { root, directory, log } = scratchMission(TWO);
     const whole = read(log);

@@ -34,18 +34,13 @@ interface Repair extends Pick<Repaired, 'mended' | 'setAside'> {
 }
 
 /** A line may break off inside a character. Those last bytes are spelled out, as in `\xe2\x82`. */
-function tornLineFile({ survey: { files }, open }: Session): FileResult<NewFile> {
+function tornLineFile({ survey: { files }, open }: Session, start: number): FileResult<NewFile> {
   const { directory } = open.home.log;
   const nameOf = (number: number) => `status.events.torn-${number}.txt`;
   let number = 1;
   while (files.has(join(directory, nameOf(number)))) number++;
   return files.bytes(join(directory, LOG_FILE), LOG_LIMIT).map((bytes) => {
     const log = bytes ?? Buffer.alloc(0);
-    const start =
-      log.lastIndexOf(
-        '\n',
-        log.findLastIndex((byte) => byte > 0x20),
-      ) + 1;
     const whole = new StringDecoder().write(log.subarray(start));
     const rest = log.toString('hex', start + Buffer.byteLength(whole)).replace(/../g, '\\x$&');
     return { path: nameOf(number), text: whole + rest, isLocal: true };
@@ -74,7 +69,7 @@ function planRepair(session: Session, isLive: boolean): ResultAsync<Repair[], Re
     const {
       text: whole,
       hadConflict,
-      wasTorn,
+      beforeTorn,
     } = yield* mendLog(stored).mapErr((error) => inFile(file, error));
     const isMidway =
       (await operationIn(bench.read, bench.repository, bench.checkout)) !== undefined;
@@ -83,14 +78,15 @@ function planRepair(session: Session, isLive: boolean): ResultAsync<Repair[], Re
     const log = yield* parseStoredLog(file, appendLines(whole, lost));
     const needs = {
       conflict: hadConflict,
-      'torn-line': wasTorn,
+      'torn-line': beforeTorn !== null,
       'lost-rows': lost !== '',
       status: isSnapshotStale(session, log.rows, isLive),
     };
     const mended = (Object.keys(needs) as (keyof typeof needs)[]).filter((kind) => needs[kind]);
     if (mended.length === 0) return ok([]);
     if (home.access === 'read-only') return err(home.refusal);
-    const newFiles = wasTorn ? [yield* tornLineFile(session)] : [];
+    const newFiles =
+      beforeTorn === null ? [] : [yield* tornLineFile(session, Buffer.byteLength(beforeTorn))];
     const state = { subject: `repair ${mended.join(', ')}`, log, newFiles, isMidway };
     return ok([
       { session, state, mended, setAside: newFiles.map(({ path }) => folder.nameOf(path)) },
