@@ -94,6 +94,20 @@ describe('repairMission', () => {
     expect(read(log)).toBe(whole);
   });
 
+  it('commits nothing after a stash has been popped into a conflict', async () => {
+    const { root, directory, log } = scratchMission(TWO);
+    const whole = read(log);
+    writeTree(root, { [LOG]: whole + row(3) });
+    git(root, 'stash');
+    commit(root, { [LOG]: whole + row(4) });
+    spawnSync('git', ['stash', 'pop'], { cwd: root });
+    expect(must(await repairMission(directory))).toMatchObject({
+      mended: ['conflict', 'status'],
+      committed: false,
+    });
+    expect(read(log)).toBe(whole + row(3) + row(4));
+  });
+
   it('follows the commit policy, and makes no log for a mission without one', async () => {
     const { root, directory, log } = scratchMission(TWO, { branch: 'main' });
     expect(errorOf(await repairMission(directory)).code).toBe('commit-choice-required');
@@ -198,6 +212,16 @@ describe.each(['merge', 'rebase'])('a real git %s of two diverged logs', (operat
       'other',
     );
     expect(must(await repairMission(made.directory)).mended).toEqual(['status']);
+    await expectWhole(made);
+  });
+
+  it('gets the rows of the other side when a driver fails, and so leaves no markers', async () => {
+    const made = await diverged({ '.gitattributes': 'status.events.jsonl merge=broken\n' });
+    spawnSync('git', ['-c', 'merge.broken.driver=false', operation, 'other'], { cwd: made.root });
+    expect(must(await repairMission(made.directory)).mended).toEqual(['lost-rows', 'status']);
+    expect(must(await repairMission(made.directory)).mended).toEqual([]);
+    git(made.root, 'add', '--all');
+    git(made.root, '-c', 'core.editor=true', operation, '--continue');
     await expectWhole(made);
   });
 

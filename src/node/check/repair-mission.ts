@@ -16,6 +16,7 @@ import { openFolder } from '../mission/open.js';
 import { withSession, type Session, type WriteOptions } from '../write/session.js';
 import { snapshotFor, store, type NewFile, type NewState, type Stored } from '../write/store.js';
 import { committedLogOf, type TransactionError } from '../write/transaction.js';
+import { rowsOnlyInSides, unmergedIn } from './unmerged.js';
 
 /** What {@link repairMission} did. */
 export interface Repaired extends Stored {
@@ -71,10 +72,15 @@ function planRepair(session: Session, isLive: boolean): ResultAsync<Repair[], Re
       hadConflict,
       beforeTorn,
     } = yield* mendLog(stored).mapErr((error) => inFile(file, error));
+    const unmerged = yield* unmergedIn(session);
     const isMidway =
+      unmerged.length > 0 ||
       (await operationIn(bench.read, bench.repository, bench.checkout)) !== undefined;
-    const canRestore = !isMidway && home.access === 'writable';
-    const lost = canRestore ? (yield* committedLogOf(session, whole)).lost : '';
+    const findLost = () =>
+      isMidway
+        ? rowsOnlyInSides(session, unmerged, whole)
+        : committedLogOf(session, whole).map(({ lost }) => lost);
+    const lost = home.access === 'writable' ? yield* findLost() : '';
     const log = yield* parseStoredLog(file, appendLines(whole, lost));
     const needs = {
       conflict: hadConflict,
