@@ -5,7 +5,7 @@ import type { Problem } from '../problem/problem.js';
 import { errorIf, errorsFirst, findingIn, isOpen, type Finding } from './finding.js';
 import { checkBranches, checkDependencies, checkTasksDocument } from './plan.js';
 import { checkReferences } from './references.js';
-import { checkNoneGone, checkRows } from './rows.js';
+import { checkNoneGone, checkNoneReplaced, checkRows } from './rows.js';
 import { checkStatus } from './status.js';
 
 /** What a `Mission` does not hold. A check whose fact is left out is skipped. */
@@ -54,12 +54,12 @@ export const FOLLOW_MESSAGE = 'Make the correction that the message describes.';
 /** Everything that is wrong in one mission, errors first. `checkProject` gathers the facts for you. */
 export function checkMission(mission: Mission, facts?: CheckFacts): Finding[] {
   const { files, since, branches, unresolved } = { ...facts };
-  const text = files?.[LOG_FILE];
-  const isCompared = files !== undefined && since !== undefined;
-  const added = new Set(isCompared ? missingRows(text ?? '', since).map(({ id }) => id) : []);
-  const hasLog = text !== undefined || mission.log.transitions.length > 0;
+  const text = files?.[LOG_FILE] ?? '';
+  const isCompared = files && typeof since === 'string' && since !== text;
+  const added = new Set(isCompared ? missingRows(text, since).map(({ id }) => id) : []);
+  const hasLog = files?.[LOG_FILE] !== undefined || mission.log.transitions.length > 0;
   const faults = [
-    isCompared ? checkNoneGone(since, text ?? '') : [],
+    isCompared ? [...checkNoneGone(since, text), ...checkNoneReplaced(since, mission.log)] : [],
     files ? checkStatus(files[SNAPSHOT_FILE] ?? null, hasLog ? mission.log : null) : [],
     checkRows(mission.log, added),
     checkDependencies(mission),

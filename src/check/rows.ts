@@ -3,6 +3,7 @@ import { isDisplayLane, Lane } from '../lane/lane.js';
 import { allowedTargets } from '../lane/table.js';
 import { missingRows } from '../log/lines.js';
 import { isMadeUp } from '../log/made-up.js';
+import { parseEventLog } from '../log/parse-log.js';
 import type { EventLog, TransitionRow } from '../log/rows.js';
 import { LOG_FILE } from '../mission/layout.js';
 import { listSome, quote } from '../problem/problem.js';
@@ -100,4 +101,29 @@ export function checkNoneGone(earlier: string, present: string): Fault[] {
       file: LOG_FILE,
     },
   ];
+}
+
+/** A row that keeps its id but moves another work package, or to another lane, has replaced the earlier one. */
+export function checkNoneReplaced(earlier: string, { transitions }: EventLog): Fault[] {
+  const moveOf = ({ eventId, wpId, to }: TransitionRow) => `${eventId} ${wpId} ${to}`;
+  const moves = new Set(transitions.map(moveOf));
+  const byId = new Map(transitions.map((row) => [row.eventId, row]));
+  const before = parseEventLog(earlier).match(
+    (log) => log,
+    ({ salvaged }) => salvaged,
+  );
+  return before.transitions.flatMap((old): Fault | [] => {
+    const row = byId.get(old.eventId);
+    if (!row || moves.has(moveOf(old))) return [];
+    return {
+      code: 'rows-gone',
+      severity: 'error',
+      message: `This row moved ${old.wpId} to ${old.to}, and now moves ${row.wpId} to ${row.to}.`,
+      remedy: 'Put the earlier row back, and make the new move with moveWorkPackage.',
+      file: LOG_FILE,
+      line: row.line,
+      wpId: row.wpId,
+      eventId: row.eventId,
+    };
+  });
 }

@@ -63,6 +63,22 @@ describe('rows', () => {
     expect(checkMission(mission)).toEqual([]);
   });
 
+  it('finds a move that was edited under its id, and passes one that was only respelled', () => {
+    const row = move(1, 'WP01', 'claimed', 'in_progress');
+    const files = { [LOG]: logText([seed, row]) };
+    const gone = (change) =>
+      checkMission(withRows(row), {
+        files,
+        since: `${logText([seed, { ...row, ...change }])}{"torn`,
+      }).filter(({ code }) => code === 'rows-gone');
+    for (const change of [{ to_lane: 'blocked' }, { wp_id: 'WP02' }])
+      expect(gone(change)).toMatchObject([{ severity: 'error', line: 2, eventId: eventId(1) }]);
+    expect(gone({ to_lane: 'doing', actor: 'bo' })).toEqual([]);
+    expect(checkMission(withRows(row), { files, since: null })).toEqual(
+      checkMission(withRows(row), { files }),
+    );
+  });
+
   it('names the rows of any class that have gone', () => {
     const since = `${logText([seed, move(1, 'WP01', 'planned', 'claimed')])}{"event_type":"Other"}\n`;
     const [gone] = checkMission(withRows(), { files: { [LOG]: logText([seed]) }, since });
