@@ -110,6 +110,23 @@ describe('checkProject', () => {
     ).toEqual([1, 3]);
   });
 
+  it('names the cause when status.json or tasks.md cannot be read', async () => {
+    const { root, directory } = await healthy();
+    const utf16 = Buffer.from('\uFEFF{}', 'utf16le');
+    writeTree(directory, { 'status.json': utf16, 'tasks.md': utf16 });
+    expect(await findingsIn(root)).toMatchObject([
+      { code: 'file-not-utf8', severity: 'error', file: join(directory, 'status.json') },
+      { code: 'file-not-utf8', severity: 'warning', file: join(directory, 'tasks.md') },
+    ]);
+  });
+
+  it('passes over a mission that a sparse checkout leaves out', async () => {
+    const { root } = await healthy();
+    commit(root, { 'kitty-specs/002-b/meta.json': '{}' });
+    git(root, 'sparse-checkout', 'set', 'kitty-specs/002-b');
+    expect(await summary(root, { since: 'HEAD' })).not.toContain('error rows-gone');
+  });
+
   it('finds a shared id and a shared number', async () => {
     const { root, directory } = await healthy();
     cpSync(directory, join(root, 'kitty-specs/001-copy'), { recursive: true });

@@ -1,11 +1,11 @@
 import { basename, join } from 'node:path';
 import { ok, ResultAsync, safeTry } from 'neverthrow';
 import { checkMission, FOLLOW_MESSAGE } from '../../check/check-mission.js';
-import { errorsFirst, findingIn, type Finding } from '../../check/finding.js';
+import { errorIf, errorsFirst, findingIn, type Finding } from '../../check/finding.js';
 import { checkIdentities } from '../../check/identities.js';
 import { checkNoneGone } from '../../check/rows.js';
 import { LOG_LIMIT } from '../../format/limits.js';
-import { LOG_FILE, MISSIONS_FOLDER } from '../../mission/layout.js';
+import { LOG_FILE, MISSIONS_FOLDER, SNAPSHOT_FILE } from '../../mission/layout.js';
 import type { Mission } from '../../mission/mission.js';
 import { inFile } from '../../problem/problem.js';
 import { resolveRevision } from '../git/revision.js';
@@ -20,7 +20,7 @@ import {
   type ListFolders,
 } from '../project/listing.js';
 import { openSite } from '../project/site.js';
-import { pairLogs, readEarlierLogs } from './earlier-logs.js';
+import { logsLeftOut, pairLogs, readEarlierLogs } from './earlier-logs.js';
 import { gatherCheckFacts } from './facts.js';
 
 /** A finding of {@link checkProject}, which also reports the missions that cannot be read. */
@@ -69,13 +69,16 @@ function compareWith(survey: Survey, revision: Revision, folders: ListFolders) {
   return ResultAsync.combine([
     readEarlierLogs(survey, revision),
     walkMissions(folders, presentLog),
-  ]).map(([earlier, present]) => {
+    logsLeftOut(survey),
+  ]).map(([earlier, present, leftOut]) => {
     const { paired, unpaired } = pairLogs(earlier, new Map(present));
-    const gone = [...unpaired].flatMap(([path, text]) =>
-      checkNoneGone(text, '').map((fault) =>
-        findingIn({ folder: basename(path), directory: directoryOf(path) }, fault),
-      ),
-    );
+    const gone = [...unpaired]
+      .filter(([path]) => !leftOut.has(`${path}/${LOG_FILE}`))
+      .flatMap(([path, text]) =>
+        checkNoneGone(text, '').map((fault) =>
+          findingIn({ folder: basename(path), directory: directoryOf(path) }, fault),
+        ),
+      );
     return { paired, gone };
   });
 }
@@ -99,13 +102,22 @@ function check(survey: Survey, { since }: CheckOptions): ResultAsync<ProjectChec
       if (loaded.isErr())
         return [unreadableFinding(join(site.root, MISSIONS_FOLDER, path), loaded.error)];
       if (!loaded.value) return undefined;
-      missions.push(loaded.value.mission);
-      const facts = await gatherCheckFacts(loaded.value, survey);
-      return checkMission(loaded.value.mission, {
+      const { mission } = loaded.value;
+      missions.push(mission);
+      const { unreadable, ...facts } = await gatherCheckFacts(loaded.value, survey);
+      const findings = checkMission(mission, {
         ...facts,
         branches,
         since: earlier?.paired.get(path),
       });
+      return [
+        ...unreadable.map((error) => ({
+          ...unreadableFinding(mission.directory, error),
+          severity: errorIf(basename(error.file ?? '') === SNAPSHOT_FILE),
+        })),
+        // A file that cannot be read is not missing as well.
+        ...findings.filter(({ file }) => !unreadable.some((error) => error.file === file)),
+      ];
     };
     const found = yield* walkMissions(folders, checkAt);
     const findings = [...(earlier?.gone ?? []), ...found.flat(), ...checkIdentities(missions)];

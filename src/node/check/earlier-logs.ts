@@ -1,9 +1,9 @@
 import { ok, ResultAsync, safeTry } from 'neverthrow';
 import { readRowLine, splitLines } from '../../log/lines.js';
-import { LOG_FILE } from '../../mission/layout.js';
+import { LOG_FILE, MISSIONS_FOLDER } from '../../mission/layout.js';
 import type { FileCode, Problem } from '../../problem/problem.js';
 import { textInCommit } from '../git/commits.js';
-import type { GitError } from '../git/run.js';
+import { query, type GitError } from '../git/run.js';
 import type { Revision } from '../mission/folder.js';
 import { treePath, type Survey } from '../mission/survey.js';
 import { foldersInCommit } from '../project/listing.js';
@@ -35,6 +35,22 @@ export function readEarlierLogs(
     const all = [...logs, ...(yield* logsAt(below.flat()))];
     return ok(new Map(all.flatMap(({ path, text }) => (text === null ? [] : [[path, text]]))));
   });
+}
+
+/** The logs that a sparse checkout leaves off the disk, by their paths within `kitty-specs`. */
+export function logsLeftOut({ site }: Survey): ResultAsync<Set<string>, GitError> {
+  const skipped = `S ${MISSIONS_FOLDER}/`;
+  const logs = `:(glob)${MISSIONS_FOLDER}/**/${LOG_FILE}`;
+  return query(site.root, ['ls-files', '-z', '-t', '--', logs]).map(
+    ({ stdout }) =>
+      new Set(
+        stdout
+          .toString()
+          .split('\0')
+          .filter((entry) => entry.startsWith(skipped))
+          .map((entry) => entry.slice(skipped.length)),
+      ),
+  );
 }
 
 const idsIn = (log: string) =>

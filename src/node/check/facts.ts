@@ -2,24 +2,25 @@ import type { CheckFacts } from '../../check/check-mission.js';
 import { citationsIn, type Citation } from '../../check/references.js';
 import { LOG_LIMIT, MARKDOWN_LIMIT } from '../../format/limits.js';
 import { LOG_FILE, SNAPSHOT_FILE, TASKS_FILE } from '../../mission/layout.js';
-import type { Problem } from '../../problem/problem.js';
+import type { FileCode, Problem } from '../../problem/problem.js';
 import { classifyReference } from '../../review/reference.js';
 import type { LoadedMission } from '../mission/read-mission.js';
 import type { Survey } from '../mission/survey.js';
 import { findFeedback } from '../review/cycles.js';
 import { resolveReference } from '../review/resolve.js';
 
-/** A file that cannot be read is checked as one that is empty. */
-function textsIn({ home, log }: LoadedMission): Record<string, string> {
-  const { folder } = home.log.place;
-  const texts = {
-    [LOG_FILE]: log?.text ?? null,
-    [SNAPSHOT_FILE]: folder.text(SNAPSHOT_FILE, LOG_LIMIT).unwrapOr(''),
-    [TASKS_FILE]: folder.text(TASKS_FILE, MARKDOWN_LIMIT).unwrapOr(''),
-  };
-  return Object.fromEntries(
-    Object.entries(texts).flatMap(([name, text]) => (text === null ? [] : [[name, text]])),
-  );
+function readFiles({ home, log }: LoadedMission) {
+  const files: Record<string, string> = log ? { [LOG_FILE]: log.text } : {};
+  const unreadable: Problem<FileCode>[] = [];
+  for (const [name, limit] of [
+    [SNAPSHOT_FILE, LOG_LIMIT],
+    [TASKS_FILE, MARKDOWN_LIMIT],
+  ] as const) {
+    const text = home.log.place.folder.text(name, limit);
+    if (text.isErr()) unreadable.push(text.error);
+    else if (text.value !== null) files[name] = text.value;
+  }
+  return { files, unreadable };
 }
 
 function whyUnresolved(
@@ -38,12 +39,15 @@ function whyUnresolved(
   );
 }
 
-/** The facts that lie in a mission's own files. */
-export async function gatherCheckFacts(loaded: LoadedMission, survey: Survey): Promise<CheckFacts> {
+/** The facts that lie in a mission's own files, and why any of those cannot be read. */
+export async function gatherCheckFacts(
+  loaded: LoadedMission,
+  survey: Survey,
+): Promise<CheckFacts & { readonly unreadable: readonly Problem<FileCode>[] }> {
   const unresolved = [];
   for (const citation of citationsIn(loaded.mission)) {
     const reason = await whyUnresolved(loaded, survey, citation);
     if (reason) unresolved.push({ wpId: citation.row.wpId, reference: citation.reference, reason });
   }
-  return { files: textsIn(loaded), unresolved };
+  return { ...readFiles(loaded), unresolved };
 }
