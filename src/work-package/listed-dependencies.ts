@@ -35,5 +35,8 @@ export function dependenciesAt(
   const line = lines[index] ?? '';
   if (HEADING.test(line)) return listedBelow(lines, index);
   const listed = INLINE.exec(line)?.[1];
-  return listed === undefined ? null : leadingIds(listed);
+  if (listed === undefined) return null;
+  const next = lines[index + 1] ?? '';
+  const goesOn = /^\s*(?:[-*+] |and )?[*_`[]*WP\d/.test(next) || INLINE.test(next);
+  return goesOn ? undefined : leadingIds(listed);
 }

@@ -168,6 +168,8 @@ describe('the plan', () => {
     ['### Dependencies\n- WP01 (first)\n\n---\n- WP03', 0],
     ['### Dependencies\n- Whatever WP01 makes\n- Depends on WP03', 0],
     ['### Dependencies', 0],
+    ['Dependencies: WP03,\nWP01', 0],
+    ['- Depends on WP03\n- Depends on WP01', 0],
     ['The roof\ndepends on WP03, in the end.', 0],
     ['**Dependencies**: WP01–03', 0],
     ['```\nDependencies: none\n```', 0],
