@@ -52,6 +52,13 @@ describe('rows', () => {
     expect(about({ files, since: files[LOG] })).toMatchObject([{ severity: 'warning' }]);
   });
 
+  it('says that a final lane leads nowhere', () => {
+    const findings = checkMission(withRows(move(1, 'WP01', 'canceled', 'claimed')));
+    expect(findings.find(({ code }) => code === 'illegal-transition').message).toContain(
+      'leads only to: nothing',
+    );
+  });
+
   it('passes a UUID, an approving result with no evidence, and rows that were made up', () => {
     const mission = withRows(
       move(1, 'WP01', 'planned', 'in_review', { actor: 'migration', event_id: 'x' }),
@@ -114,6 +121,7 @@ describe('status.json', () => {
       { work_packages: { ...right.work_packages, WP02: { lane: 'done' } } },
       ['error status-lanes-differ'],
     ],
+    [{ work_packages: { WP01: { lane: 'nowhere' } } }, ['error status-lanes-differ']],
     [{ work_packages: null }, ['error status-lanes-differ']],
   ])('is compared by meaning: %j', (change, expected) => {
     expect(check({ ...right, ...change })).toEqual(expected);
@@ -168,6 +176,7 @@ describe('the plan', () => {
     ['### Dependencies\n- WP01 (first)\n\n---\n- WP03', 0],
     ['### Dependencies\n- Whatever WP01 makes\n- Depends on WP03', 0],
     ['### Dependencies', 0],
+    ['**Dependencies**:', 0],
     ['Dependencies: WP03,\nWP01', 0],
     ['- Depends on WP03\n- Depends on WP01', 0],
     ['The roof\ndepends on WP03, in the end.', 0],
@@ -175,7 +184,7 @@ describe('the plan', () => {
     ['```\nDependencies: none\n```', 0],
   ])('compares tasks.md where it is clear: %j', (text, count) => {
     const mission = missionOf([{ id: 'WP02', deps: ['WP01'] }]);
-    const findings = checkMission(mission, { files: { 'tasks.md': `## WP02\n${text}\n` } });
+    const findings = checkMission(mission, { files: { 'tasks.md': `## WP02\n${text}` } });
     expect(findings.filter(({ code }) => code === 'tasks-dependencies-differ')).toHaveLength(count);
   });
 

@@ -51,7 +51,8 @@ describe('mergeEventLogs', () => {
   });
 
   it('takes two spellings of one row as one, and refuses two values', () => {
-    expect(linesOf(merge(a, a.replaceAll('":', '": ')))).toHaveLength(1);
+    const spaced = a.replaceAll('":', '": ');
+    expect([merge(a, spaced), merge(spaced, a)]).toEqual([spaced, spaced]);
     expect(errorOf(mergeEventLogs([a, b + row(1, { reason: null })]))).toMatchObject({
       code: 'conflicting-event',
       eventId: eventId(1),

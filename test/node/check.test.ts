@@ -152,6 +152,18 @@ describe('checkProject', () => {
     ]);
   });
 
+  it('takes no new mission for one that has gone', async () => {
+    const { root, directory } = await healthy();
+    rmSync(directory, { recursive: true });
+    writeTree(root, {
+      'kitty-specs/002-b/status.events.jsonl': logText([move(9, 'WP01', 'genesis', 'planned')]),
+    });
+    const findings = await findingsIn(root, { since: 'HEAD' });
+    expect(findings.filter(({ code }) => code === 'rows-gone')).toMatchObject([
+      { mission: '001-demo' },
+    ]);
+  });
+
   it('follows a mission into the archive and out again', async () => {
     const { root } = await healthy();
     writeTree(root, { 'kitty-specs/archive': null });

@@ -2,7 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import fc from 'fast-check';
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { checkProject, moveWorkPackage, readMission, repairMission } from 'worklanes/node';
 import { commit, FOLDER, LIVE, LOG as COORDINATED_LOG, runningMission } from '../support/homes.js';
 import {
@@ -106,6 +106,14 @@ describe('repairMission', () => {
       committed: false,
     });
     expect(read(log)).toBe(whole + row(3) + row(4));
+  });
+
+  it('needs git only to commit', async () => {
+    const { directory } = scratchMission(TWO);
+    onTestFinished(() => void vi.unstubAllEnvs());
+    vi.stubEnv('PATH', '');
+    expect(errorOf(await repairMission(directory)).code).toBe('git-not-found');
+    expect(must(await repairMission(directory, { commit: false })).mended).toEqual(['status']);
   });
 
   it('follows the commit policy, and makes no log for a mission without one', async () => {
