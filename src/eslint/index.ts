@@ -1,8 +1,4 @@
-/**
- * An ESLint plugin, for flat config, that moves code off raw lane strings.
- *
- * @packageDocumentation
- */
+/** An ESLint plugin, for flat config, that moves code off raw lane strings. */
 import type { Linter, Rule } from 'eslint';
 import { noLegacyImport } from './no-legacy-import.js';
 import { noRawLane } from './no-raw-lane.js';

@@ -48,7 +48,17 @@ export function laneNamed(name: unknown): Lane | undefined {
   return LANES_BY_NAME.get(name);
 }
 
-/** Reads a lane name, ignoring case and surrounding space. `doing` is `Lane.InProgress`. */
+/**
+ * Reads a lane name, ignoring case and surrounding space. `doing` is `Lane.InProgress`.
+ *
+ * @example
+ * ```ts
+ * import { parseLane } from 'worklanes';
+ *
+ * console.log(parseLane('doing').unwrapOr(null)); // in_progress
+ * console.log(parseLane('finished').isErr()); // true
+ * ```
+ */
 export function parseLane(input: unknown): Result<Lane, LaneError> {
   const isText = typeof input === 'string';
   const lane = laneNamed(input) ?? (isText ? laneNamed(input.trim().toLowerCase()) : undefined);

@@ -52,7 +52,17 @@ const STATES = mapLanes((lane) => {
   }) as WPState;
 });
 
-/** The state of a lane. The same lane always gives the same frozen object. */
+/**
+ * The state of a lane. The same lane always gives the same frozen object.
+ *
+ * @example
+ * ```ts
+ * import { Lane, wpStateFor } from 'worklanes';
+ *
+ * const { isMergeReady, isTerminal } = wpStateFor(Lane.Approved);
+ * console.log(isMergeReady, isTerminal); // true false
+ * ```
+ */
 export function wpStateFor<L extends Lane>(lane: L): WPState<L> {
   return STATES[lane] as WPState<L>;
 }

@@ -93,7 +93,17 @@ function withLanes<T>(
   );
 }
 
-/** Checks a move between lanes known only at run time, and gives the state it leads to. */
+/**
+ * Checks a move between lanes known only at run time, and gives the state it leads to.
+ *
+ * @example
+ * ```ts
+ * import { checkTransition, Lane } from 'worklanes';
+ *
+ * const move = checkTransition(Lane.Planned, Lane.Claimed, {});
+ * if (move.isErr()) console.log(move.error.code); // actor-required
+ * ```
+ */
 export function checkTransition(
   from: Lane,
   to: Lane,
@@ -123,6 +133,15 @@ function checkNames(from: unknown, to: unknown, context: TransitionContext | und
  * {@link checkTransition} for lanes known at compile time: a missing edge, or a context that lacks
  * what the guard needs, does not compile. With `force: true` any displayed lane does. Blank text is
  * still refused at run time.
+ *
+ * @example
+ * ```ts
+ * import { Lane, transition } from 'worklanes';
+ *
+ * console.log(transition(Lane.Planned, Lane.Claimed, { actor: 'claude' }).isOk()); // true
+ * // @ts-expect-error -- the table has no such edge
+ * transition(Lane.Planned, Lane.Done, { actor: 'claude' });
+ * ```
  */
 export function transition<
   From extends Lane,

@@ -105,6 +105,16 @@ function interleave(sides: readonly Set<Row>[]): Set<Row> {
 /**
  * The union of logs, any of which may hold git's conflict markers. Every row keeps its bytes, and each
  * log's order where the logs agree. The order of `texts` does not matter.
+ *
+ * @example
+ * ```ts
+ * import { readFileSync } from 'node:fs';
+ * import { mergeEventLogs } from 'worklanes';
+ *
+ * const text = readFileSync('kitty-specs/002-rain-barrel/status.events.jsonl', 'utf8');
+ * const olderCopy = text.slice(0, text.indexOf('\n') + 1);
+ * console.log(mergeEventLogs([olderCopy, text]).unwrapOr(null) === text); // true
+ * ```
  */
 export function mergeEventLogs(texts: readonly string[]): Result<string, MergeError> {
   const known = new Map<string, Row>();

@@ -115,6 +115,18 @@ function parseLines(text: string): Result<EventLog, LogError> {
 /**
  * Reads the text of a `status.events.jsonl`. One bad line makes the whole result an error, so that
  * nobody shows a partial board by accident; the error carries the rows that did read.
+ *
+ * @example
+ * ```ts
+ * import { readFileSync } from 'node:fs';
+ * import { parseEventLog } from 'worklanes';
+ *
+ * const text = readFileSync('kitty-specs/002-rain-barrel/status.events.jsonl', 'utf8');
+ * console.log(parseEventLog(text).isOk()); // true
+ *
+ * const damaged = parseEventLog(`${text}{"wp_id":`);
+ * if (damaged.isErr()) console.log(damaged.error.code, damaged.error.damage); // invalid-json torn
+ * ```
  */
 export function parseEventLog(text: unknown): Result<EventLog, LogError> {
   return readText(text, LOG_LIMIT)

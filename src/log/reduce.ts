@@ -161,7 +161,19 @@ export function findEnds(replays: readonly Replay[]): Pick<Snapshot, 'first' | '
   return { first, last };
 }
 
-/** Computes every work package's lane and slots. The order of the log's lines does not matter. */
+/**
+ * Computes every work package's lane and slots. The order of the log's lines does not matter.
+ *
+ * @example
+ * ```ts
+ * import { readFileSync } from 'node:fs';
+ * import { parseEventLog, reduceLog } from 'worklanes';
+ *
+ * const text = readFileSync('kitty-specs/002-rain-barrel/status.events.jsonl', 'utf8');
+ * const snapshot = parseEventLog(text).map((log) => reduceLog(log));
+ * if (snapshot.isOk()) console.log(snapshot.value.workPackages[0]?.lane); // approved
+ * ```
+ */
 export function reduceLog(log: EventLog, options?: ReduceOptions): Snapshot {
   const { replays, setAside, eventCount } = replayLog(log, ruleSetFor(options));
   const { first, last } = findEnds(replays);

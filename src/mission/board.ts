@@ -24,7 +24,19 @@ export function isOnBoard(wp: { readonly lane: Lane; readonly file?: string | nu
   return isDisplayLane(wp.lane) || wp.file !== null;
 }
 
-/** The kanban board of a mission. */
+/**
+ * The kanban board of a mission.
+ *
+ * @example
+ * ```ts
+ * import { boardOf, Lane } from 'worklanes';
+ * import { readMission } from 'worklanes/node';
+ *
+ * const mission = (await readMission('kitty-specs/001-garden-shed'))._unsafeUnwrap();
+ * const { counts, ready } = boardOf(mission);
+ * console.log(counts[Lane.Planned], ready[0]?.id); // 2 WP05
+ * ```
+ */
 export function boardOf(mission: Mission): Board {
   const byLane = groupBy(mission.workPackages, ({ lane }) => lane);
   const displayed = mission.workPackages.filter(isOnBoard);

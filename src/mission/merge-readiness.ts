@@ -90,7 +90,19 @@ export function canceledWorkBlockers({
     }));
 }
 
-/** Lists every work package that stops a merge, and why. Canceled ones are left out of the merge. */
+/**
+ * Lists every work package that stops a merge, and why. Canceled ones are left out of the merge.
+ *
+ * @example
+ * ```ts
+ * import { mergeReadinessOf } from 'worklanes';
+ * import { readMission } from 'worklanes/node';
+ *
+ * const mission = (await readMission('kitty-specs/001-garden-shed'))._unsafeUnwrap();
+ * const merge = mergeReadinessOf(mission);
+ * if (!merge.isReady) console.log(merge.blockers[0].code); // not-merge-ready
+ * ```
+ */
 export function mergeReadinessOf(mission: Mission): MergeReadiness {
   const unmet = unmetIn(mission);
   const merged = withoutCanceled(mission);

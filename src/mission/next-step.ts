@@ -90,6 +90,16 @@ const blocked = (reason: BlockedReason, message: string, wpId: WPId | null = nul
  *
  * `storedPhase` is the phase that your runner last saved. It stands, as `blocked` with the reason
  * `not-finalized`, until the mission has `tasks.md` and a work package file. Then the board overrides it.
+ *
+ * @example
+ * ```ts
+ * import { nextStep } from 'worklanes';
+ * import { readMission } from 'worklanes/node';
+ *
+ * const mission = (await readMission('kitty-specs/001-garden-shed'))._unsafeUnwrap();
+ * const { kind, reason, wpId } = nextStep(mission);
+ * console.log(kind, reason, wpId); // implement claimable WP05
+ * ```
  */
 export function nextStep(
   mission: Mission,

@@ -111,7 +111,19 @@ function projectChanges(before: ProjectMissions, after: ProjectMissions): BoardC
   });
 }
 
-/** What differs between two readings of one mission, or of one project. */
+/**
+ * What differs between two readings of one mission, or of one project.
+ *
+ * @example
+ * ```ts
+ * import { changesBetween, missionAt } from 'worklanes';
+ * import { readMission } from 'worklanes/node';
+ *
+ * const mission = (await readMission('kitty-specs/001-garden-shed'))._unsafeUnwrap();
+ * const changes = changesBetween(missionAt(mission, '2026-10-05T09:15:00Z'), mission);
+ * console.log(changes.some(({ kind }) => kind === 'wp-moved')); // true
+ * ```
+ */
 export function changesBetween<T extends Mission | ProjectMissions>(
   before: T,
   after: NoInfer<T>,

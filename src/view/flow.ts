@@ -120,6 +120,16 @@ const sumOf = (values: readonly number[]) =>
 /**
  * Time in each lane, lead and cycle time, rejections and first-pass approval. Rows that a migration
  * made up give no figure, and a stay that is still open runs until `now`.
+ *
+ * @example
+ * ```ts
+ * import { flowOf } from 'worklanes';
+ * import { readMission } from 'worklanes/node';
+ *
+ * const mission = (await readMission('kitty-specs/001-garden-shed'))._unsafeUnwrap();
+ * const flow = flowOf(mission, { now: new Date() });
+ * console.log(flow.medianCycleTimeMs, flow.firstPassRate); // 240000 1
+ * ```
  */
 export function flowOf(mission: Mission, options: { readonly now: Time }): Flow {
   const { now } = { ...options };

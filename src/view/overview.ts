@@ -75,7 +75,19 @@ function phasesOf(mission: Mission, cards: readonly WorkPackage[]): Phases {
   };
 }
 
-/** A small summary of a mission, for lists. It holds no work package and no row. */
+/**
+ * A small summary of a mission, for lists. It holds no work package and no row.
+ *
+ * @example
+ * ```ts
+ * import { overviewOf } from 'worklanes';
+ * import { readMission } from 'worklanes/node';
+ *
+ * const mission = (await readMission('kitty-specs/001-garden-shed'))._unsafeUnwrap();
+ * const { name, lifecycle, progress } = overviewOf(mission);
+ * console.log(name, lifecycle, progress.mergeReady, progress.total); // Garden shed active 2 6
+ * ```
+ */
 export function overviewOf(mission: Mission): Overview {
   const { folder, lifecycle, archived, workPackages } = mission;
   const cards = workPackages.filter(isOnBoard);

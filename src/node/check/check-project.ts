@@ -126,7 +126,18 @@ function check(survey: Survey, { since }: CheckOptions): ResultAsync<ProjectChec
   });
 }
 
-/** Checks every mission under `<root>/kitty-specs`, as its files stand. It writes nothing. */
+/**
+ * Checks every mission under `<root>/kitty-specs`, as its files stand. It writes nothing.
+ *
+ * @example
+ * ```ts
+ * import { checkProject } from 'worklanes/node';
+ *
+ * const checked = await checkProject('.', { since: 'HEAD' });
+ * if (checked.isErr()) throw new Error(checked.error.message);
+ * console.log(checked.value.findings.some(({ severity }) => severity === 'error')); // false
+ * ```
+ */
 export function checkProject(
   root: string,
   options?: CheckOptions,

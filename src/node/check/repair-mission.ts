@@ -104,6 +104,14 @@ function planRepair(session: Session, isLive: boolean): ResultAsync<Repair[], Re
  * Resolves conflict markers in the log by keeping the rows of both sides, sets a torn last line aside
  * in a file, and rebuilds `status.json`. It refuses any other damage. It mends the folder that you
  * give, and the live copy if that is elsewhere. During a merge or rebase it commits and stages nothing.
+ *
+ * @example
+ * ```ts
+ * import { repairMission } from 'worklanes/node';
+ *
+ * const repaired = await repairMission('kitty-specs/001-garden-shed');
+ * if (repaired.isOk()) console.log(repaired.value.mended); // [ 'status' ]
+ * ```
  */
 export function repairMission(
   directory: string,

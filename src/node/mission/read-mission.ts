@@ -82,6 +82,15 @@ export function loadMission(
 /**
  * Reads the mission in a folder such as `kitty-specs/001-lantern`, with its live log wherever that
  * is. It needs no git repository, and writes nothing.
+ *
+ * @example
+ * ```ts
+ * import { readMission } from 'worklanes/node';
+ *
+ * const mission = await readMission('kitty-specs/001-garden-shed');
+ * if (mission.isErr()) throw new Error(mission.error.message);
+ * console.log(mission.value.workPackages[0]?.lane); // done
+ * ```
  */
 export function readMission(
   directory: string,

@@ -77,7 +77,17 @@ function worktreeFacts(
   });
 }
 
-/** Reads all there is to show of one work package: its prompt, subtasks, history, reviews and workspace. */
+/**
+ * Reads all there is to show of one work package: its prompt, subtasks, history, reviews and workspace.
+ *
+ * @example
+ * ```ts
+ * import { readWorkPackage } from 'worklanes/node';
+ *
+ * const detail = await readWorkPackage('kitty-specs/001-garden-shed', 'WP02');
+ * if (detail.isOk()) console.log(detail.value.implementer); // codex
+ * ```
+ */
 export function readWorkPackage(
   directory: string,
   wpId: string,

@@ -156,6 +156,15 @@ export function surveyProject(
 /**
  * Reads every mission under `<root>/kitty-specs`, and those that live on branches of their own. One
  * bad mission never hides the others.
+ *
+ * @example
+ * ```ts
+ * import { readProject } from 'worklanes/node';
+ *
+ * const project = await readProject('.');
+ * if (project.isErr()) throw new Error(project.error.message);
+ * console.log(project.value.missions[1]?.folder); // 002-rain-barrel
+ * ```
  */
 export function readProject(
   root: string,

@@ -34,6 +34,18 @@ function existingFiles(loaded: LoadedMission, wpId: string): FileResult<string[]
 /**
  * Sends a work package back to `planned` with feedback. Under one hold of the lock it writes the
  * review file and reads it back, and only then records the move and releases the claim.
+ *
+ * @example
+ * ```ts
+ * import { rejectReview } from 'worklanes/node';
+ *
+ * const rejected = await rejectReview('kitty-specs/001-garden-shed', {
+ *   wpId: 'WP03',
+ *   reviewer: 'codex',
+ *   feedback: 'Add a ridge beam.',
+ * });
+ * if (rejected.isOk()) console.log(rejected.value.pointer.split('/').at(-1)); // review-cycle-1.md
+ * ```
  */
 export function rejectReview(
   directory: string,

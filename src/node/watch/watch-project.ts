@@ -84,6 +84,16 @@ function follow(root: string, from: ReadOptions['from'], first: Project, folders
  * Gives the project as it is, and then again whenever it changes, in any worktree or branch. It
  * reads when you ask for the next item, so a slow loop gets the latest state and no backlog. An error
  * in the first read ends it; after a later one it goes on.
+ *
+ * @example
+ * ```ts
+ * import { watchProject } from 'worklanes/node';
+ *
+ * for await (const update of watchProject('.')) {
+ *   if (update.isOk()) console.log(update.value.project.missions.length); // 2
+ *   break; // Stay in the loop to get an item for each change.
+ * }
+ * ```
  */
 export async function* watchProject(
   root: string,

@@ -65,6 +65,19 @@ function write<Kind extends WriteKind, E = never>(
 /**
  * Moves a work package from its current lane, under the lock that the Spec Kitty CLI uses. A claim
  * is refused until the dependencies are merge-ready.
+ *
+ * @example
+ * ```ts
+ * import { Lane } from 'worklanes';
+ * import { moveWorkPackage } from 'worklanes/node';
+ *
+ * const moved = await moveWorkPackage('kitty-specs/001-garden-shed', {
+ *   wpId: 'WP05',
+ *   to: Lane.Claimed,
+ *   actor: 'claude',
+ * });
+ * if (moved.isOk()) console.log(moved.value.committed); // true
+ * ```
  */
 export function moveWorkPackage(
   directory: string,
@@ -81,7 +94,19 @@ export function seedMission(
   return write(directory, { ...request, kind: 'seed' });
 }
 
-/** Claims a work package and starts it, in one write. Of several callers, exactly one wins. */
+/**
+ * Claims a work package and starts it, in one write. Of several callers, exactly one wins.
+ *
+ * @example
+ * ```ts
+ * import { startImplementation } from 'worklanes/node';
+ *
+ * const directory = 'kitty-specs/001-garden-shed';
+ * await startImplementation(directory, { wpId: 'WP05', actor: 'claude' });
+ * const late = await startImplementation(directory, { wpId: 'WP05', actor: 'codex' });
+ * if (late.isErr()) console.log(late.error.code); // claim-conflict
+ * ```
+ */
 export function startImplementation(
   directory: string,
   request: StartImplementationRequest & WriteOptions,
