@@ -1,5 +1,6 @@
 /**
- * The typed core. Everything here is pure, and runs in a browser.
+ * Lanes, the event log, missions, decisions, views, checks, agents and reviews. Everything here is
+ * pure, and runs in a browser.
  *
  * @packageDocumentation
  */

@@ -91,7 +91,7 @@ function fill(
 }
 
 /**
- * The agent that a work package's file asks for. Each slot comes from `agent`, else from `model`,
+ * The agent that a work package's file asks for. Each part comes from `agent`, else from `model`,
  * `agentProfile` or `role`, else from a default. The agent that ran is in the log instead.
  */
 export function resolveAgent(metadata: AgentFields): Result<AgentAssignment, Problem<AgentCode>> {

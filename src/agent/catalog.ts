@@ -20,7 +20,7 @@ export interface CatalogFile {
   readonly text: FileText;
 }
 
-/** What a catalogue is made from. */
+/** What a catalog is made from. */
 export interface CatalogSources {
   /** Within a layer, a later file wins. */
   readonly profiles: readonly (CatalogFile & { readonly layer: ProfileLayer })[];

@@ -11,7 +11,7 @@ export type ProfileLookupError = Problem<
   { readonly candidates: readonly string[] }
 >;
 
-/** Their last words are not characters' names. */
+/** These ids have no short name, because their last word is an ordinary one. */
 const STRUCTURAL_IDS = ['generic-agent', 'human-in-charge'];
 
 /** Finds a profile by its id, or by its short name: `pedro` finds `python-pedro`. */

@@ -7,7 +7,7 @@ import { brandedSchema, textForms } from '../schema/branded-schema.js';
 /** What an agent does: one of the eight known roles, or any other name, in lower case. */
 export type Role = string & Brand<'Role'>;
 
-/** The known roles. Being known is information, never a condition of validity. */
+/** The known roles. Any other name is a valid role too. */
 export const Role = Object.freeze({
   Implementer: 'implementer' as Role,
   Reviewer: 'reviewer' as Role,

@@ -90,7 +90,8 @@ function roleTerm(
 
 /**
  * Ranks the profiles that could take a task, best first. Primary matches of the required role come
- * before secondary ones, whatever their scores. Sentinels take part only when that role selects them.
+ * before secondary ones, whatever their scores. A profile marked `sentinel` is ranked only when the
+ * required role selects it.
  */
 export function rankProfiles(
   catalog: ProfileCatalog,

@@ -15,7 +15,7 @@ function report(context: Rule.RuleContext, bindingFor: Importer, finding: RawLan
     test === undefined ? undefined : toStateTest(context, bindingFor, finding, test),
     toMembers(context, bindingFor, finding),
   ].filter((remedy) => remedy !== undefined);
-  // Fixing a set that has a name would silence the advice to use that name.
+  // Swapping in members would silence the advice to use the property that covers them.
   const automatic = test ? undefined : remedies.find(({ needsReview }) => !needsReview);
   context.report({
     node,
@@ -37,7 +37,8 @@ export const noRawLane: Rule.RuleModule = {
     schema: [],
     messages: {
       member: 'Raw lane name. Use {{members}}.',
-      state: 'These lanes have a name. Use wpStateFor(lane).{{test}}, on a Lane from parseLane.',
+      state:
+        'One property covers these lanes. Use wpStateFor(lane).{{test}}, on a Lane from parseLane.',
       alias:
         "'{{alias}}' is an alias that no log stores. Read the value with parseLane, and use {{members}}. Check the callers first: the alias and its lane then count as one.",
       use: 'Use {{replacement}}.',

@@ -6,9 +6,11 @@ import type { Problem } from '../problem/problem.js';
  * is not assignable to it: get one from {@link parseLane}.
  */
 export enum Lane {
-  /** No transition yet, as writers and boards call it. Never displayed. */
+  /**
+   * No transition yet: the lane that seeding starts from, and that a `WorkPackage` has until then.
+   */
   Genesis = 'genesis',
-  /** No transition yet, as a snapshot calls it. Never displayed. */
+  /** No transition yet: what `reduceLog` gives a work package that has only annotations. */
   Uninitialized = 'uninitialized',
   Planned = 'planned',
   Claimed = 'claimed',

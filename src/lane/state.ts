@@ -15,7 +15,9 @@ export interface WPState<L extends Lane = Lane> extends Brand<'WPState'> {
   /** Done or canceled: no unforced move is left. This is not readiness to merge. */
   readonly isTerminal: boolean;
   readonly isBlocked: boolean;
-  /** Planned through approved: a run still has something to do with it. */
+  /**
+   * Planned through approved: neither blocked nor terminal, so a runner still has work to do on it.
+   */
   readonly isRunAffecting: boolean;
   /** Approved or done: it may be merged, and it satisfies its dependents. */
   readonly isMergeReady: boolean;

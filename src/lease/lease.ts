@@ -10,7 +10,7 @@ import { isMapping, type Mapping } from '../schema/mapping.js';
 import { once } from '../schema/once.js';
 import { instantOf, type Time } from '../time/instant.js';
 
-/** What the holder of a lease is doing. */
+/** What the worker that has a lease is doing. */
 export type LeasePhase =
   'claimed' | 'working' | 'blocked' | 'awaiting-review' | 'responding' | 'closing';
 

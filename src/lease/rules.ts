@@ -41,7 +41,10 @@ export function isBlockedPreflight(facts: TaskFacts): boolean {
 /** What a task with a worktree and a branch is doing. */
 export type InFlightClass = 'implementing' | 'awaiting-review' | 'stale' | 'other';
 
-/** A lease in a review phase wins over everything; a closed task is stale; then the lease, then the file. */
+/**
+ * Classifies a task. The first of these decides: a lease in a review phase, a closed status, any
+ * other lease, the task's file.
+ */
 export function inFlightClassOf(
   facts: Pick<TaskFacts, 'taskStatus' | 'leasePhase' | 'openPrNumber'>,
 ): InFlightClass {
@@ -70,7 +73,7 @@ export interface InFlightCaps {
   readonly awaitingReview?: number | undefined;
 }
 
-/** How much is in flight, against the caps. A cap is reached at equality. */
+/** How much is in flight, against the caps. A count that equals its cap has reached it. */
 export interface InFlightLoad {
   readonly counts: Readonly<Record<InFlightClass, number>>;
   readonly implementingCapReached: boolean;

@@ -30,7 +30,10 @@ export function partsOf(actor: Actor): ActorDetails {
   return { tool: tool || null, model: model || null, profile: profile || null, role: role || null };
 }
 
-/** Two actors are one agent when their tools are equal, and both do not give another model or profile. */
+/**
+ * Two actors are one agent when their tools are equal, unless they name different models or
+ * different profiles.
+ */
 export function isSameAgent(a: Actor, b: Actor): boolean {
   const [first, second] = [partsOf(a), partsOf(b)];
   const agreeOn = (part: 'model' | 'profile') => {

@@ -35,7 +35,7 @@ function mergeSubtasks(subtasks: object, changes: object): void {
 export class StatusFold {
   readonly #rules: RuleSet;
   readonly #status: Writable<WPStatus>;
-  /** Slots that a superseded seed may no longer fill. */
+  /** Slots that a superseded backfill may no longer fill. */
   readonly #owned = {
     agent: false,
     shellPid: false,
@@ -75,7 +75,7 @@ export class StatusFold {
     if (row.policyMetadata && isClaim(row)) this.#applyClaim(row);
   }
 
-  /** A superseded seed leaves the lane alone, but fills what no real row has said. */
+  /** A superseded backfill leaves the lane alone, but fills what no real row has said. */
   backfill(seed: TransitionRow): void {
     const owned = this.#owned;
     if (seed.reviewResult && !owned.reviewResult) this.#status.reviewResult = seed.reviewResult;
@@ -138,7 +138,7 @@ export class StatusFold {
     }
     if (claim.shellPidCreatedAt !== undefined) this.#isCreatedAtBackfilled = isBackfill;
     else if (!isBackfill && claim.shellPid !== undefined && this.#isCreatedAtBackfilled) {
-      // A seed's start time belongs to another process than this real pid.
+      // A backfill's start time belongs to another process than this real pid.
       delete this.#status.shellPidCreatedAt;
     }
     Object.assign(this.#status, claim);

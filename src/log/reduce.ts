@@ -61,7 +61,10 @@ export function ruleSetFor(options: ReduceOptions | undefined): RuleSet {
   return options?.rules === 'chronological' ? CHRONOLOGICAL : CAUSAL;
 }
 
-/** Of rows that share an id, the first counts. Among seeds, whose order is chance, the smallest. */
+/**
+ * Of rows that share an id, the first counts. Backfills come in no fixed order, so of those the
+ * smallest counts.
+ */
 function chooseCopy(copies: readonly TransitionRow[], rules: RuleSet): TransitionRow {
   if (copies.length === 1 || !copies.every(rules.isBackfill)) return copies[0] as TransitionRow;
   return copies
@@ -162,7 +165,7 @@ export function findEnds(replays: readonly Replay[]): Pick<Snapshot, 'first' | '
 }
 
 /**
- * Computes every work package's lane and slots. The order of the log's lines does not matter.
+ * Computes every work package's lane and status. The order of the log's lines does not matter.
  *
  * @example
  * ```ts

@@ -26,7 +26,7 @@ export interface ReviewOverride {
   readonly reason: string;
 }
 
-/** Who or what works on a work package. Each value replaces the one before. */
+/** Who or what works on a work package. A later row's value replaces an earlier one. */
 export interface AgentBinding<Value = string> {
   readonly assignee?: Value;
   readonly role?: Value;

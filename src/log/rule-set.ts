@@ -21,17 +21,20 @@ export interface Place {
 
 /** What differs between the ways of reading a log. The fold itself is shared. */
 export interface RuleSet {
-  /** Whether a migration made the row up, rather than recording something that happened. */
+  /** Whether the row is a backfill, which real rows outrank. */
   readonly isBackfill: (row: TransitionRow) => boolean;
   /** Orders one work package's rows, given in base order. */
   readonly order: (rows: readonly TransitionRow[]) => Sequence;
-  /** Decides whether a row counts after the last one that did. `rows` are its WP's, in base order. */
+  /**
+   * Decides whether a row counts after the last one that did. `rows` are all its work package's, in
+   * base order.
+   */
   readonly judge: (
     rows: readonly TransitionRow[],
   ) => (row: TransitionRow, previous: TransitionRow) => SetAsideReason | undefined;
   /**
-   * Of the real rows that were set aside since the last one that counted, those that a slow clock
-   * stamped before `row`. They count after it. `earlier` is the row that counted before them.
+   * The rows of `run` that belong after `row`, although a slow clock stamped them before it. `run`
+   * holds the real rows that were set aside since `earlier`, the last one that counted.
    */
   readonly lateRows: (
     run: readonly TransitionRow[],

@@ -4,7 +4,10 @@ import { isMarker } from './actor.js';
 import type { AgentBinding, ReviewOverride, SubtaskStatus } from './rows.js';
 import type { WPId } from './wp-id.js';
 
-/** What the log says of one work package. A slot never set is absent; one that is cleared, or holds only a marker, is null. */
+/**
+ * What the log says of one work package. A field that no row has set is absent. It is null once
+ * cleared, or where Spec Kitty stored a marker for "no value".
+ */
 export interface WPStatus extends AgentBinding<string | null> {
   readonly id: WPId;
   /** `Lane.Uninitialized` when the log has only annotations for it. */
@@ -20,7 +23,7 @@ export interface WPStatus extends AgentBinding<string | null> {
   readonly shellPidCreatedAt?: string | number | null;
   /** The latest verdict. Null when it left review without one. */
   readonly reviewResult?: ReviewResult<string> | null;
-  /** An arbiter's override of a rejection. */
+  /** Someone's decision to accept it despite a rejection. */
   readonly review?: ReviewOverride | null;
   readonly subtasks?: Readonly<Record<string, SubtaskStatus>>;
   readonly notes?: readonly string[];

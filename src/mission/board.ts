@@ -13,13 +13,13 @@ export interface Board {
   readonly counts: Readonly<Record<Lane, number>>;
   /** The work packages that have a lane or a file. One with only a file is not started. */
   readonly buckets: Readonly<Record<ProgressBucket, readonly WorkPackage[]>>;
-  /** Over the same work packages. */
+  /** Of the work packages in `buckets`. */
   readonly progress: Progress;
   /** Planned, with a readable file and every dependency merge-ready. They can run in parallel. */
   readonly ready: readonly WorkPackage[];
 }
 
-/** An id that only a note in the log names is no card. */
+/** An id that has only annotations, and no file, gets no card. */
 export function isOnBoard(wp: { readonly lane: Lane; readonly file?: string | null }): boolean {
   return isDisplayLane(wp.lane) || wp.file !== null;
 }

@@ -6,7 +6,10 @@ import type { EventLog, TransitionRow } from '../log/rows.js';
 import type { Mapping } from '../schema/mapping.js';
 import { instantOf, latestOf, type Instant } from '../time/instant.js';
 
-/** How far a mission has come. The last three are marks in its `meta.json`, and end its work. */
+/**
+ * How far a mission has come. The last three are recorded in its `meta.json`, and close it to new
+ * work.
+ */
 export type Lifecycle =
   'draft' | 'planned' | 'active' | 'finished' | 'accepted' | 'merged' | 'discarded';
 

@@ -15,7 +15,7 @@ export type LogDiagnostic = Problem<'row-set-aside' | 'merged-over-rejection'> &
 const WHY_SET_ASIDE: Record<SetAsideReason, string> = {
   'duplicate-id': 'another row has the same id',
   'rollback-wins-tie': 'a rejection has the same time',
-  'superseded-seed': 'real rows supersede it',
+  'superseded-seed': 'a migration made it up, and real rows say otherwise',
   'stale-from-lane': 'the work package had already left that lane',
 };
 

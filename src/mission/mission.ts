@@ -9,7 +9,7 @@ import type { LogDiagnostic } from './log-diagnostics.js';
 import type { WorkPackage } from './work-package.js';
 import type { WorkspacePlan } from './workspace.js';
 
-/** Something wrong in a mission that still has a board. */
+/** Something wrong in a mission that could still be read. */
 export type MissionDiagnostic =
   | Problem<FileDiagnosticCode | 'row-without-wp' | 'invalid-request'>
   | LogDiagnostic

@@ -14,7 +14,7 @@ export interface Progress {
   readonly weightedPercent: number;
 }
 
-/** Changes to the weighted measure. */
+/** Your own weights for the weighted measure. */
 export interface ProgressWeights {
   /** The size of each work package, by id. The default is 1. */
   readonly workPackages?: Readonly<Record<string, number>> | undefined;

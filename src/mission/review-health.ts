@@ -8,7 +8,10 @@ import { instantOf, invalidTime, type Time } from '../time/instant.js';
 import type { Mission } from './mission.js';
 import type { WorkPackage } from './work-package.js';
 
-/** A review that needs someone's attention, or a `now` with which stalled ones cannot be found. */
+/**
+ * A review that needs someone's attention. The code `invalid-request` says instead that `now` is
+ * not a valid time.
+ */
 export type ReviewAlert =
   | (Problem<'verdict-stale' | 'verdict-missing'> & { readonly wpId: WPId })
   /** `minutes` is the review's age, rounded down. */

@@ -1,5 +1,6 @@
 /**
- * Files, git and the lock. Each function gathers facts, asks the pure code, and returns a `ResultAsync`.
+ * Reads and writes projects on disk. Await a function to get its `Result`; `watchProject` yields one
+ * for each change.
  *
  * @packageDocumentation
  */

@@ -30,6 +30,6 @@ export function nestedChanges(folder: string, nested: readonly string[]): Proble
   const paths = listSome(nested.map((path) => `${folder}/${path}`));
   return {
     code: 'change-nested',
-    message: `${folder} is no change, but a folder around ${paths}. OpenSpec sees only changes directly under openspec/changes: move them there.`,
+    message: `${folder} is not a change, but a folder that holds ${paths}. OpenSpec sees only changes directly under openspec/changes: move them there.`,
   };
 }

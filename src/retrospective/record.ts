@@ -41,7 +41,9 @@ const schemas = /* @__PURE__ */ once(() => {
   };
 });
 
-/** Checks that text is a record of either era. Its findings are not interpreted. */
+/**
+ * Checks that text is a record in the older or the newer format. Its findings are not interpreted.
+ */
 export function checkRecord(
   text: string,
 ): Result<unknown, Problem<'record-malformed' | InputCode>> {

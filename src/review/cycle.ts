@@ -138,8 +138,9 @@ export function checkReviewTime({
 }
 
 /**
- * Reads the text of a review file of either era, or makes a cycle from its fields as an object. A
- * new cycle needs a real time. A file may have any text there, so that its feedback is never lost.
+ * Reads the text of a review file in the older or the newer format, or makes a cycle from its
+ * fields as an object. A new cycle needs a real time. A file may have any text there, so that its
+ * feedback is never lost.
  */
 export function parseReviewCycle(input: unknown): Result<ReviewCycle, Problem<ReviewCycleCode>> {
   if (isMapping(input)) return restoreCycle(input).andThrough(checkReviewTime);

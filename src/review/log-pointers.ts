@@ -15,7 +15,7 @@ export function pointersIn({ transitions }: EventLog): ReviewPointer[] {
   );
 }
 
-/** The paths of those pointers' artifacts within a mission's folder. */
+/** The paths of those pointers' review files within a mission's folder. */
 export function referencedArtifacts(log: EventLog): string[] {
   return pointersIn(log).map((pointer) => artifactPath(pointerParts(pointer)));
 }

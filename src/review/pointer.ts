@@ -83,7 +83,7 @@ export function pointerParts(pointer: ReviewPointer): PointerParts {
   return { mission, wpSlug, cycleNumber: Number(name.replace(/\D/g, '')) };
 }
 
-/** The path of a pointer's artifact within its mission's folder. */
+/** The path of a pointer's review file within its mission's folder. */
 export function artifactPath({ wpSlug, cycleNumber }: PointerParts): string {
   return `tasks/${wpSlug}/${cycleFileName(cycleNumber)}`;
 }

@@ -51,7 +51,7 @@ export function parseInstant(input: unknown): Result<Instant, Problem<'invalid-t
     ? ok(instant)
     : err({
         code: 'invalid-time',
-        message: `${quote(input)} is no time. Write it year first, as in 2026-02-01T10:00:00Z.`,
+        message: `${quote(input)} is not a time. Write it year first, as in 2026-02-01T10:00:00Z.`,
       });
 }
 

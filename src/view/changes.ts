@@ -6,7 +6,7 @@ import type { Mission } from '../mission/mission.js';
 
 /** One difference between two readings. `mission` is the name of the mission's folder. */
 export type BoardChange = { readonly mission: string } &
-  /** `mission-recovered` was unreadable before. `mission-updated` is whatever has no kind of its own. */
+  /** `mission-recovered` was unreadable before. `mission-updated` is any other difference. */
   (
     | {
         readonly kind:

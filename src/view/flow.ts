@@ -33,7 +33,7 @@ export interface Flow {
   readonly rejections: number | null;
   /** From 0 to 1. */
   readonly firstPassRate: number | null;
-  /** Says so when `now` is no time. The stays that are still open are then null. */
+  /** Has an entry when `now` is not a valid time. The stays that are still open are then null. */
   readonly diagnostics: readonly Problem<'invalid-request'>[];
 }
 
@@ -92,7 +92,7 @@ function flowOfOne(id: WPId, applied: readonly TransitionRow[], now: number | nu
   const start = arrivals.find(({ row }) => row.to === Lane.Claimed || row.to === Lane.InProgress);
   const rejected = arrivals.map((arrival, index) => isRejection(arrival, arrivals[index - 1]));
   const approval = arrivals.findIndex(isAccepted);
-  // Where a backfill has moved it on, its last real stay is over, and nobody knows since when.
+  // A backfill ended its last real stay, so the length of that stay is unknown.
   const isStayOpen = applied.at(-1)?.to === rows.at(-1)?.to;
   return {
     id,

@@ -31,8 +31,8 @@ const isOfLog = ({ file }: MissionDiagnostic) => file?.endsWith(LOG_FILE) === tr
 
 /**
  * The mission as its log stood at a time, with today's files. It comes back unchanged when nothing
- * has happened since, or when it is in an old layout and so has no history. A `time` that is no time
- * gives an empty log, and a diagnostic.
+ * has happened since, or when it is in an old layout and so has no history. An invalid `time` gives
+ * an empty log, and a diagnostic.
  */
 export function missionAt(mission: Mission, time: Time): Mission {
   const instant = instantOf(time);

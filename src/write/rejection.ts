@@ -45,10 +45,10 @@ export interface RejectRequest {
   readonly reproductionCommand?: string | undefined;
 }
 
-/** Everything that a rejection writes. Store the artifact before the rows. */
+/** Everything that a rejection writes. Store the review file before the rows. */
 export interface RejectionPlan extends WritePlan {
   readonly cycle: ReviewCycle;
-  /** The artifact's path within the mission's folder, and its text. */
+  /** The review file's path within the mission's folder, and its text. */
   readonly artifact: { readonly path: string; readonly text: string };
   readonly pointer: ReviewPointer;
   readonly reviewResult: ReviewResult;
@@ -101,7 +101,7 @@ function checkRejection(
 }
 
 /**
- * Makes a rejection's artifact, pointer, result and rows together, so that they cannot disagree.
+ * Makes a rejection's review file, pointer, result and rows together, so that they cannot disagree.
  * `rejectReview` carries the plan out.
  */
 export function planRejection(

@@ -25,7 +25,7 @@ export interface MoveExtras {
 export interface MoveFields
   extends WPRequest, MoveExtras, Omit<GuardContext, 'actor' | 'subtasksComplete'> {
   readonly to: DisplayLane;
-  /** Not yours to say: it is computed from the work package's file and the log. */
+  /** Leave this out: it is computed from the work package's file and the log. */
   readonly subtasksComplete?: never;
 }
 
@@ -94,7 +94,7 @@ export interface WriteFacts extends Stamps {
   readonly specKittyVersion?: string | null | undefined;
   /** The commit that a local branch is at. Without it, rows name no commit. */
   readonly headOf?: ((branch: string) => string | undefined) | undefined;
-  /** Whether a `reviewRef` that is a path leads to a file. Without it, every one does. */
+  /** Whether a `reviewRef` that is a path leads to a file. Without it, every path is assumed to. */
   readonly isFile?: ((reference: string) => boolean) | undefined;
   /** How many lines the log has. Without it, the new rows are numbered from the last that was read. */
   readonly lineCount?: number | undefined;

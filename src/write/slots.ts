@@ -10,7 +10,7 @@ import type { WorkPackage } from '../mission/work-package.js';
 import { isMoveBack } from './references.js';
 import type { Step } from './step.js';
 
-// The annotation that keeps a work package's slots true to its moves.
+// The annotation that keeps a work package's claim and subtasks in step with its moves.
 
 const NO_OVERRIDE = { at: '', actor: '', wpId: '', reason: '' };
 

@@ -66,7 +66,7 @@ export function withVersion4Keys(step: Step, mission: Mission, facts: WriteFacts
   };
 }
 
-/** The first value in some rows that keeps Spec Kitty 3.2 from reading the whole log. */
+/** The first value in these rows that would keep Spec Kitty 3.2 from reading the whole log. */
 export function newerValueIn({
   transitions,
   annotations,

@@ -86,7 +86,7 @@ function declaredPacks(site: Site): Result<string, Problem<'profile-pack-skipped
   );
 }
 
-/** Loads every `*.agent.yaml` under the folders, at any depth, into a catalogue. */
+/** Loads every `*.agent.yaml` under the folders, at any depth, into a catalog. */
 export function loadProfiles(
   root: string,
   options: ProfileFolders = {},

@@ -37,7 +37,7 @@ const refOf = ({
   directory,
 });
 
-/** Looks in today's place, then in the founding one. */
+/** Looks in the mission's folder, then under `.kittify/missions`, where older versions put it. */
 function findRecord(open: OpenMission, mission: MissionRef): RetrospectiveOutcome | undefined {
   const { site } = open;
   const founding = isSafeSegment(mission.id)

@@ -137,7 +137,10 @@ export function findFeedback(
     .andThen((lead) => standingFeedback(wpId, reference, lead));
 }
 
-/** Fix mode: the feedback that still stands against a work package, or null when there is none. */
+/**
+ * The feedback that a work package was last sent back with. Null when there is none, or the work
+ * has been approved since.
+ */
 export function readFeedback(
   directory: string,
   wpId: string,

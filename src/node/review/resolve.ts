@@ -28,7 +28,7 @@ import { openSite } from '../project/site.js';
 export type ResolvedReference = {
   readonly diagnostics: readonly ReferenceDiagnostic[];
 } &
-  /** A marker, which is not meant to lead anywhere. */
+  /** A sentinel such as `force-override`, which is not meant to lead anywhere. */
   (
     | { readonly kind: 'sentinel'; readonly path: null; readonly reason: null }
     /** `path` is absolute, or `<branch>:<path>` for a file that is not checked out. */

@@ -20,7 +20,9 @@ import { resolvePointer } from '../review/resolve.js';
 import type { WriteOptions } from './session.js';
 import { transact, type PlannedWrite, type TransactionError, type Written } from './transaction.js';
 
-/** Why a write of this kind did not happen. The files are as they were, unless the code is `restore-failed`. */
+/**
+ * Why a write of this kind failed. The files are as they were, unless the code is `restore-failed`.
+ */
 export type WriteError<Kind extends WriteKind = WriteKind> =
   Refusal<Kind> | TransactionError | (Kind extends 'move' ? Problem<'pointer-unresolved'> : never);
 

@@ -2,12 +2,12 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { err, errAsync, ResultAsync, type Result } from 'neverthrow';
 import type { Problem } from '../../problem/problem.js';
 
-/** The caller's `signal` cancelled the write, and nothing of it is left. */
+/** The caller's `signal` canceled the write, and nothing of it is left. */
 export type AbortError = Problem<'aborted'>;
 
 export const ABORTED: AbortError = {
   code: 'aborted',
-  message: 'The write was cancelled, and nothing was written.',
+  message: 'The write was canceled, and nothing was written.',
 };
 
 /** Other processes poll for the lock, so a long queue steps aside now and then for longer than a poll. */

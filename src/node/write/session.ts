@@ -22,7 +22,7 @@ export type SessionError =
 export interface WriteOptions extends WaitOptions {
   /**
    * Writes commit by default. On a protected branch, with no branch, or where the project turns
-   * `auto_commit` off, you must say. A coordinated mission always commits.
+   * `auto_commit` off, you must pass `true` or `false`. A coordinated mission always commits.
    */
   readonly commit?: boolean | undefined;
 }
