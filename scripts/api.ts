@@ -1,8 +1,13 @@
-// Checks the reports in api/ against the built package. With --write, updates them.
-import { readFileSync } from 'node:fs';
+// Checks the reports in api/ and the reference in docs/api/ against the built package. With --write,
+// updates them.
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Extractor, ExtractorConfig, ExtractorLogLevel } from '@microsoft/api-extractor';
+import { referencePages } from './api/reference.js';
 import { PROJECT } from './support/tarball.js';
+
+const ENTRIES = ['index', 'openspec', 'lease', 'node', 'legacy', 'eslint'];
+const shouldWrite = process.argv.includes('--write');
 
 const configObjectFullPath = join(PROJECT, 'api-extractor.json');
 const base = ExtractorConfig.loadFile(configObjectFullPath);
@@ -12,7 +17,7 @@ const reportOf = (entry: string) => readFileSync(join(PROJECT, 'api', `${entry}.
 /** An entry point may use a type that one before it exports. Any other type in a signature must be its own. */
 const exported = new Set<string>();
 
-for (const entry of ['index', 'openspec', 'lease', 'node', 'legacy', 'eslint']) {
+for (const entry of ENTRIES) {
   const config = ExtractorConfig.prepare({
     configObjectFullPath,
     packageJsonFullPath: join(PROJECT, 'package.json'),
@@ -23,7 +28,7 @@ for (const entry of ['index', 'openspec', 'lease', 'node', 'legacy', 'eslint']) 
     },
   });
   const { succeeded } = Extractor.invoke(config, {
-    localBuild: process.argv.includes('--write'),
+    localBuild: shouldWrite,
     messageCallback: (message) => {
       const name =
         message.messageId === 'ae-forgotten-export'
@@ -43,8 +48,17 @@ for (const entry of ['index', 'openspec', 'lease', 'node', 'legacy', 'eslint']) 
   for (const line of undocumented) console.error(`No doc comment: ${line ?? ''}`);
   if (!succeeded || undocumented.length > 0) process.exitCode = 1;
 }
+
+for (const [path, page] of referencePages(ENTRIES)) {
+  const file = join(PROJECT, path);
+  if (shouldWrite) writeFileSync(file, page);
+  else if (!existsSync(file) || readFileSync(file, 'utf8') !== page) {
+    console.error(`${path} is stale.`);
+    process.exitCode = 1;
+  }
+}
 console.log(
   process.exitCode
     ? 'To accept a change of the API, run: npm run api -- --write'
-    : 'The API reports are current.',
+    : 'The API reports and the reference are current.',
 );
