@@ -1,15 +1,24 @@
-// Keeps the manual true: type-checks and runs every snippet and example against the built package,
-// and compares the diagram with the transition table. With --write, redraws the diagram.
+// Keeps the manual true: follows its links, compares its diagram with the transition table, and
+// type-checks and runs every snippet and example against the built package. The snippets include each
+// `@example`, by way of docs/api. With --write, redraws the diagram.
 import assert from 'node:assert/strict';
-import { cpSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { TRANSITIONS } from 'worklanes';
-import { git, scratchRepository } from './support/scratch.js';
-import { PROJECT, run } from './support/tarball.js';
+import { checkLinks } from './docs/links.js';
+import { checkReleasedManual } from './docs/released.js';
+import { checkSnippets, runBuilt, snippetsOf } from './docs/snippets.js';
+import { PROJECT } from './support/tarball.js';
 
-const bin = (name: string) => join(PROJECT, 'node_modules', '.bin', name);
-const runBuilt = (cwd: string, file: string) =>
-  run(cwd, bin('tsx'), '--tsconfig', join(PROJECT, 'tsconfig.built.json'), file);
+/** The first is no program. The second needs git's arguments, and test/node/repair.test.ts runs it. */
+const NOT_RUN = ['support.ts', 'merge-driver.ts'];
+
+const read = (...path: string[]) => readFileSync(join(PROJECT, ...path), 'utf8');
+
+const filesIn = (folder: string) =>
+  readdirSync(join(PROJECT, folder), { recursive: true, encoding: 'utf8' }).filter((path) =>
+    statSync(join(PROJECT, folder, path)).isFile(),
+  );
 
 function checkDiagram(): void {
   const file = join(PROJECT, 'docs', 'lanes.md');
@@ -25,55 +34,30 @@ function checkDiagram(): void {
   else assert.equal(page, redrawn, 'The diagram is stale. Run: npm run docs -- --write');
 }
 
-/** Each snippet runs in a fresh repository that holds the sample project. */
-function sampleRepository(): string {
-  const root = scratchRepository({});
-  cpSync(join(PROJECT, 'examples', 'sample'), root, { recursive: true });
-  git(root, 'add', '--all');
-  git(root, 'commit', '--quiet', '--message=Sample');
-  return root;
-}
-
-function checkSnippets(): number {
-  const folder = join(PROJECT, '.cache', 'snippets');
-  rmSync(folder, { recursive: true, force: true });
-  mkdirSync(folder, { recursive: true });
-  const pages = ['README.md', ...readdirSync(join(PROJECT, 'docs')).map((name) => `docs/${name}`)];
-  const snippets = pages.flatMap((page) =>
-    [...readFileSync(join(PROJECT, page), 'utf8').matchAll(/^```ts\n([^]*?)^```/gm)].map(
-      ([, code = ''], index) => ({
-        file: join(folder, `${page.replace(/\W/g, '-')}-${index + 1}.ts`),
-        code,
-      }),
-    ),
+function checkPages(pages: readonly string[]): number {
+  const snippets = pages.flatMap((page) => snippetsOf(page, read(page)));
+  const sample = filesIn('examples/sample').map(
+    (path) => [path, read('examples/sample', path)] as const,
   );
-  for (const { file, code } of snippets) writeFileSync(file, code);
-  writeFileSync(
-    join(folder, 'tsconfig.json'),
-    JSON.stringify({ extends: '../../tsconfig.built.json', include: ['*.ts'] }),
-  );
-  run(folder, bin('tsc'));
-  for (const { file, code } of snippets) {
-    // A comment after console.log states what it prints.
-    const printed = runBuilt(sampleRepository(), file).split('\n');
-    for (const [, promised = ''] of code.matchAll(/console\.log\(.*; \/\/ (.*)/g)) {
-      assert.ok(
-        printed.includes(promised),
-        `${file} does not print "${promised}", but:\n${printed.join('\n')}`,
-      );
-    }
-  }
+  checkSnippets('snippets', snippets, Object.fromEntries(sample));
   return snippets.length;
 }
 
 function checkExamples(): number {
   const programs = readdirSync(join(PROJECT, 'examples')).filter(
-    (name) => name.endsWith('.ts') && name !== 'support.ts',
+    (name) => name.endsWith('.ts') && !NOT_RUN.includes(name),
   );
   return [...programs, 'migration/shadow.ts'].map((name) =>
     assert.notEqual(runBuilt(PROJECT, join('examples', name)), ''),
   ).length;
 }
 
+const pages = [
+  'README.md',
+  'CHANGELOG.md',
+  ...filesIn('docs').flatMap((path) => (path.endsWith('.md') ? `docs/${path}` : [])),
+];
 checkDiagram();
-console.log(`${checkSnippets()} snippets and ${checkExamples()} examples ran.`);
+console.log(`${checkLinks(pages)} links resolve.`);
+console.log(checkReleasedManual());
+console.log(`${checkPages(pages)} snippets and ${checkExamples()} examples ran.`);
