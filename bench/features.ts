@@ -1,3 +1,4 @@
+import { appendFileSync, cpSync } from 'node:fs';
 import { join } from 'node:path';
 import { Linter } from 'eslint';
 import * as core from 'worklanes';
@@ -16,9 +17,11 @@ import {
   type WPSketch,
 } from '../scripts/support/rows.js';
 import {
+  git,
   MISSION_PATH,
   scratch,
   scratchMission,
+  scratchRepository,
   under,
   type Tree,
 } from '../scripts/support/scratch.js';
@@ -175,6 +178,61 @@ const FEATURES: readonly Feature[] = [
       core.historyOf.bind(null, must(core.parseEventLog(logText(lifeRows(rows / 10)))), 'WP07', {}),
   ],
   [
+    "Control: one pass over the rows' ids",
+    'rows',
+    [500, 100_000],
+    (rows) => {
+      const { transitions } = must(core.parseEventLog(logText(lifeRows(rows / 10))));
+      const ids = new Set([eventId(1)]);
+      return () => transitions.filter((transition) => ids.has(transition.eventId));
+    },
+  ],
+  [
+    '`mergeEventLogs`',
+    'rows',
+    [500, 100_000],
+    (rows) => {
+      const all = lifeRows(rows / 10);
+      const without = (rest: number) => logText(all.filter((_, index) => index % 10 !== rest));
+      return core.mergeEventLogs.bind(null, [without(1), without(2)]);
+    },
+  ],
+  [
+    '`checkProject`',
+    'missions',
+    [10, 1000],
+    (missions) => node.checkProject.bind(null, generatedProject(missions), {}),
+  ],
+  [
+    '`checkProject` with `since`',
+    'missions',
+    [10, 1000],
+    (missions) => {
+      const root = scratchRepository({});
+      cpSync(generatedProject(missions), root, { recursive: true });
+      git(root, 'add', '--all');
+      git(root, 'commit', '--quiet', '--message=Plan');
+      return () => node.checkProject(root, { since: 'HEAD' });
+    },
+  ],
+  [
+    '`repairMission` of a conflict, with its commit',
+    'rows',
+    [500, 50_000],
+    (rows) => {
+      const directory = missionWithRows(rows);
+      let index = 1e6;
+      const side = () => logText([note(index++, 'WP01', { note: 'Mine.' })]);
+      return () => {
+        appendFileSync(
+          join(directory, 'status.events.jsonl'),
+          `<<<<<<< a\n${side()}=======\n${side()}>>>>>>> b\n`,
+        );
+        return node.repairMission(directory);
+      };
+    },
+  ],
+  [
     '`readProject`',
     'missions',
     [400, 4000],
@@ -191,6 +249,29 @@ const FEATURES: readonly Feature[] = [
   ['`nextStep`', 'WPs', [10, 10_000], decision(core.nextStep)],
   ['`dependencyGraphOf`, one chain', 'WPs', [10, 10_000], decision(core.dependencyGraphOf)],
   ['`mergeReadinessOf`', 'WPs', [10, 10_000], decision(core.mergeReadinessOf)],
+  [
+    'Control: one `Map` of the WPs',
+    'WPs',
+    [10, 10_000],
+    decision(({ workPackages }) => new Map(workPackages.map((wp) => [wp.id, wp]))),
+  ],
+  ['`checkMission`', 'WPs', [10, 10_000], decision((mission) => core.checkMission(mission))],
+  ['`overviewOf`', 'WPs', [10, 10_000], decision(core.overviewOf)],
+  [
+    '`flowOf`',
+    'WPs',
+    [10, 10_000],
+    decision((mission) => core.flowOf(mission, { now: timeAt(1e6) })),
+  ],
+  [
+    '`changesBetween`',
+    'WPs',
+    [10, 10_000],
+    (size) => {
+      const [before, after] = [missionOf(chain(size)), missionOf(chain(size + 2))];
+      return () => core.changesBetween(before, after);
+    },
+  ],
   [
     '`reviewAlertsOf`',
     'WPs',

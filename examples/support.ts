@@ -6,6 +6,9 @@ import { fileURLToPath } from 'node:url';
 import type { Result } from 'neverthrow';
 import type { Problem } from 'worklanes';
 
+// A reader such as `head` may close the pipe before a program has printed everything.
+process.stdout.on('error', () => process.exit());
+
 export const SAMPLE = fileURLToPath(new URL('sample', import.meta.url));
 
 /** The path given on the command line, else the fallback. npm runs scripts from the package's folder. */

@@ -255,7 +255,7 @@ export {
   type PhaseStatus,
   type PlanningPhase,
 } from './view/overview.js';
-export type { ProjectFacts } from './view/project.js';
+export type { ConfigError, ProjectFacts } from './view/project.js';
 
 export { checkMission, type CheckFacts } from './check/check-mission.js';
 export type { CheckCode, Finding } from './check/finding.js';

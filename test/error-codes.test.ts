@@ -4,7 +4,7 @@ import { REQUIREMENTS } from '../src/lane/guards.js';
 import { read } from './support/index.js';
 
 /** These never reach a caller: each is reworded under another code. */
-const INTERNAL = ['config-invalid', 'record-malformed'];
+const INTERNAL = ['record-malformed'];
 
 const wordsIn = (text, quote) =>
   [...text.matchAll(new RegExp(`${quote}([a-z\\d]+(?:-[a-z\\d]+)+)${quote}`, 'g'))].map(

@@ -48,6 +48,15 @@ function mergedOverRejection({ applied }: Replay): LogDiagnostic[] {
   return [{ code: 'merged-over-rejection', wpId, eventId, line, message }];
 }
 
+/** Spec Kitty lets a rejection that follows the merge reopen the work. Its reviewer may not have known of the merge. */
+function rejectedAfterMerge({ applied }: Replay): LogDiagnostic[] {
+  const [rejection, merge] = [applied.at(-1), applied.at(-2)];
+  if (!rejection || rejection.force || !isRollback(rejection) || merge?.to !== Lane.Done) return [];
+  const { wpId, eventId, line, actor, to } = rejection;
+  const message = `${wpId} was merged (line ${merge.line}), and then a rejection by ${quote(actor)} reopened it as ${to}. Rework it, or force it back to done.`;
+  return [{ code: 'merged-over-rejection', wpId, eventId, line, message }];
+}
+
 export function logDiagnostics(
   replays: ReadonlyMap<WPId, Replay>,
   setAside: readonly SetAside[],
@@ -61,5 +70,6 @@ export function logDiagnostics(
       line,
       message: `Row ${eventId} (${wpId}, ${from} to ${to}) does not count: ${WHY_SET_ASIDE[reason]} (${reason}). Repeat the move if it should stand.`,
     }));
-  return [...ignored, ...[...replays.values()].flatMap(mergedOverRejection)];
+  const all = [...replays.values()];
+  return [...ignored, ...all.flatMap(mergedOverRejection), ...all.flatMap(rejectedAfterMerge)];
 }

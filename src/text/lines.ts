@@ -14,8 +14,11 @@ export const withoutCRLF = (text: string) => joinWithLF(text, '\r\n');
 /** Turns each CRLF, and each CR that stands alone, into LF. */
 export const withoutCR = (text: string) => joinWithLF(text, /\r\n?/);
 
-/** A text's lines from an offset on, one at a time, each with the offset of the next. */
-export function* linesFrom(text: string, offset = 0): Generator<[line: string, next: number]> {
+/** A line without its LF, and the offset of the next. */
+export type Line = readonly [text: string, next: number];
+
+/** A text's lines from an offset on, one at a time. */
+export function* linesFrom(text: string, offset = 0): Generator<Line> {
   for (let start = offset; start < text.length;) {
     const end = text.indexOf('\n', start);
     const next = end === -1 ? text.length + 1 : end + 1;

@@ -1,6 +1,12 @@
+import type { Result } from 'neverthrow';
+import type { InputCode } from '../format/limits.js';
+import type { FileCode, Problem } from '../problem/problem.js';
 import { valueAt, type Mapping } from '../schema/mapping.js';
 import { isBlank } from '../text/text.js';
 import { versionOf } from '../write/settings.js';
+
+/** Why one of a project's `.kittify` files cannot be read. */
+export type ConfigError = Problem<'config-invalid' | FileCode | InputCode>;
 
 /** What a project's `.kittify` files say of it. */
 export interface ProjectFacts {
@@ -10,11 +16,16 @@ export interface ProjectFacts {
   readonly schemaVersion: number | null;
   /** Whether that schema is the one that Spec Kitty 3.2 and 4 support. */
   readonly health: 'healthy' | 'schema_drift';
+  /** Says why, when one of those files cannot be read. Its facts are then null. */
+  readonly settingsDiagnostics: readonly ConfigError[];
 }
 
 const SUPPORTED_SCHEMA = 3;
 
-export function projectFactsOf(config: Mapping, metadata: Mapping): ProjectFacts {
+export function projectFactsOf(
+  ...files: [config: Result<Mapping, ConfigError>, metadata: Result<Mapping, ConfigError>]
+): ProjectFacts {
+  const [config, metadata = {}] = files.map((file) => file.unwrapOr({}));
   const [name, schema] = [
     valueAt(config, 'project', 'slug'),
     valueAt(metadata, 'spec_kitty', 'schema_version'),
@@ -25,5 +36,6 @@ export function projectFactsOf(config: Mapping, metadata: Mapping): ProjectFacts
     version: versionOf(metadata),
     schemaVersion,
     health: schemaVersion === SUPPORTED_SCHEMA ? 'healthy' : 'schema_drift',
+    settingsDiagnostics: files.flatMap((file) => (file.isErr() ? [file.error] : [])),
   };
 }

@@ -1,3 +1,5 @@
+import { linesFrom, type Line } from '../text/lines.js';
+
 const INLINE = /^(?:[\s>*_-]*(?:dependencies|depends on)[*_]*\s*:|\s*[-*+] [*_]*depends on\b)(.*)/i;
 const HEADING = /^#{2,5}\s+dependencies\s*$/i;
 
@@ -13,10 +15,10 @@ function leadingIds(text: string): string[] | undefined {
   return ids === '' || /WP\d|^[—–.-]+\s*\d/.test(rest) ? undefined : (ids.match(/WP\d+/g) ?? []);
 }
 
-function listedBelow(lines: readonly string[], heading: number): string[] | undefined {
+function listedIn(lines: Iterable<Line>): string[] | undefined {
   const lists: string[][] = [];
-  for (let index = heading + 1; !/^(?:#|---)/.test(lines[index] ?? '#'); index++) {
-    const line = lines[index] ?? '';
+  for (const [line] of lines) {
+    if (/^(?:#|---)/.test(line)) break;
     const ids = leadingIds(INLINE.exec(line)?.[1] ?? line.replace(/^\s*[-*+]\s/, ''));
     if (ids) lists.push(ids);
     else if (/WP\d/.test(line)) return undefined;
@@ -28,15 +30,11 @@ function listedBelow(lines: readonly string[], heading: number): string[] | unde
  * The dependencies that a line of `tasks.md` lists, or that the list below it does if it is their
  * heading. Null when the line is about something else, and undefined when its prose is unclear.
  */
-export function dependenciesAt(
-  lines: readonly string[],
-  index: number,
-): string[] | undefined | null {
-  const line = lines[index] ?? '';
-  if (HEADING.test(line)) return listedBelow(lines, index);
+export function dependenciesAt(markdown: string, [line, end]: Line): string[] | undefined | null {
+  if (HEADING.test(line)) return listedIn(linesFrom(markdown, end));
   const listed = INLINE.exec(line)?.[1];
   if (listed === undefined) return null;
-  const next = lines[index + 1] ?? '';
+  const [[next] = ['']] = linesFrom(markdown, end);
   const goesOn = /^\s*(?:[-*+] |and )?[*_`[]*WP\d/.test(next) || INLINE.test(next);
   return goesOn ? undefined : leadingIds(listed);
 }

@@ -1,4 +1,5 @@
-import { splitLines } from '../log/lines.js';
+import { linesFrom, withoutCR } from '../text/lines.js';
+import { isBlank } from '../text/text.js';
 import { dependenciesAt } from './listed-dependencies.js';
 
 /** What a mission's `tasks.md` says of one subtask. */
@@ -16,21 +17,21 @@ export interface TasksSection {
 
 const FENCE = /^\s*(`{3,}|~{3,})(.*)/;
 const HEADING = /^#{2,4}\s.*?\b(WP\d+)\b/;
-const CHECKBOX = /^\s*[-*+]\s+\[([ xXD])\]\s+(\*\*)?(T\d{3,})(?!\w|\.\d)(\*\*)?(.*)/;
+const CHECKBOX = /^\s*[-*+]\s+\[([\sxXD])\]\s+(\*\*)?(T\d{3,})(?!\w|\.\d)(\*\*)?(.*)/;
 const ID_CELL = /^(?:\*\*)?(T\d{3,})(?:\*\*)?$/;
 
-/** Blanks the lines of code blocks, so that the others keep their numbers. */
-function withoutCode(lines: readonly string[]): string[] {
+/** Gives a test for whether a line belongs to a code block. It must see every line, in order. */
+function codeDetector(): (line: string) => boolean {
   let fence: string | undefined;
-  return lines.map((line) => {
+  return (line) => {
     const [, marks = '', rest = ''] = FENCE.exec(line) ?? [];
     if (fence === undefined) {
       const isInlineCode = marks.startsWith('`') && rest.includes('`');
-      if (marks === '' || isInlineCode) return line;
+      if (marks === '' || isInlineCode) return false;
       fence = marks;
     } else if (marks.startsWith(fence) && rest.trim() === '') fence = undefined;
-    return '';
-  });
+    return true;
+  };
 }
 
 const withoutLead = (text: string) => text.replace(/^[\s:—–]*(?:-+\s+)?/, '');
@@ -45,7 +46,11 @@ function titleFrom(text: string): string | null {
 function subtaskIn(text: string): (ListedSubtask & { id: string; wpId?: string }) | undefined {
   const [, mark, opening = '', boxId, closing, rest = ''] = CHECKBOX.exec(text) ?? [];
   if (boxId)
-    return { id: boxId, title: titleFrom(closing ? rest : opening + rest), isTicked: mark !== ' ' };
+    return {
+      id: boxId,
+      title: titleFrom(closing ? rest : opening + rest),
+      isTicked: !isBlank(mark),
+    };
   if (!text.trimStart().startsWith('|')) return undefined;
   const [, first = '', title = '', ...others] = text.split(/(?<!\\)\|/);
   const id = ID_CELL.exec(first.trim())?.[1];
@@ -69,8 +74,12 @@ export function parseTasksDocument(markdown: string): ReadonlyMap<string, TasksS
     return section;
   };
   let current: string | undefined;
-  const lines = withoutCode(splitLines(markdown));
-  for (const [index, text] of lines.entries()) {
+  let lineNumber = 0;
+  const [document, isCode] = [withoutCR(markdown.replace(/^\uFEFF/, '')), codeDetector()];
+  for (const line of linesFrom(document)) {
+    const [text] = line;
+    lineNumber++;
+    if (isCode(text)) continue;
     current = HEADING.exec(text)?.[1] ?? current;
     const subtask = subtaskIn(text);
     const owner = subtask?.wpId ?? current;
@@ -80,9 +89,9 @@ export function parseTasksDocument(markdown: string): ReadonlyMap<string, TasksS
       const { title, isTicked } = subtasks.get(subtask.id) ?? subtask;
       subtasks.set(subtask.id, { title, isTicked: isTicked || subtask.isTicked });
     }
-    const ids = dependenciesAt(lines, index);
+    const ids = dependenciesAt(document, line);
     if (ids !== null && current !== undefined)
-      sectionOf(current).dependencies ??= { ids, line: index + 1 };
+      sectionOf(current).dependencies ??= { ids, line: lineNumber };
   }
   return sections;
 }

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { reduceLog } from 'worklanes';
-import { logOf, move, timeAt } from '../support/index.js';
+import { codesOf, logOf, logText, missionOf, move, timeAt } from '../support/index.js';
 
 const verdict = (actor, word) => ({
   actor,
@@ -98,4 +98,20 @@ it('never lets a stale approval hide a rejection before a merge', () => {
     }),
     { numRuns: 2000 },
   );
+});
+
+it.each([
+  [3, 'done'],
+  [6, 'planned'],
+])('reports a rejection at second %i that crosses a merge', (second, lane) => {
+  const rows = [
+    move(1, 'WP01', 'genesis', 'in_review'),
+    move(4, 'WP01', 'in_review', 'approved', verdict('rex', 'approved')),
+    move(5, 'WP01', 'approved', 'done', { actor: 'merge' }),
+    move(second, 'WP01', 'in_review', 'planned', verdict('rita', 'changes_requested')),
+  ];
+  const { workPackages, diagnostics } = missionOf([{ id: 'WP01' }], {
+    'status.events.jsonl': logText(rows),
+  });
+  expect([workPackages[0].lane, codesOf(diagnostics)]).toEqual([lane, ['merged-over-rejection']]);
 });

@@ -305,3 +305,13 @@ describe('loadProfiles', () => {
     expect(codesOf(errors)).toEqual(['file-not-utf8', 'path-outside-repository']);
   });
 });
+
+it('says why the name and version of a project are unknown', async () => {
+  const root = scratchRepository({ '.kittify/metadata.yaml': 'spec_kitty:\n\tversion: 3.2.0\n' });
+  for (const from of ['live', { revision: 'HEAD' }]) {
+    expect(must(await readProject(root, { from }))).toMatchObject({
+      version: null,
+      settingsDiagnostics: [{ code: 'config-invalid', line: 2 }],
+    });
+  }
+});
