@@ -92,7 +92,7 @@ export async function benchTransitions(): Promise<void> {
     const [typed = NaN, xstate = NaN, legacy = NaN] = times.map(
       (ms) => ms / REPEATS / moves.length,
     );
-    verdict(`\`checkTransition\`, ${name}`, 'XState `can`', [typed, xstate], { timesFaster: 5 });
+    verdict(`\`checkTransition\`, ${name}`, 'XState `can`', [typed, xstate], { timesFaster: 10 });
     verdict(`Legacy \`validateTransition\`, ${name}`, '`checkTransition`', [legacy, typed], {
       atMost: 2,
     });

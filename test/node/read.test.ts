@@ -25,6 +25,7 @@ import {
   must,
   read,
   scratch,
+  scratchRepository,
   under,
   vectors,
   wpFile,
