@@ -182,9 +182,12 @@ const FEATURES: readonly Feature[] = [
     'rows',
     [500, 100_000],
     (rows) => {
-      const { transitions } = must(core.parseEventLog(logText(lifeRows(rows / 10))));
+      const log = must(core.parseEventLog(logText(lifeRows(rows / 10))));
       const ids = new Set([eventId(1)]);
-      return () => transitions.filter((transition) => ids.has(transition.eventId));
+      return () =>
+        [log.transitions, log.annotations].map((list) =>
+          list.filter((one) => ids.has(one.eventId)),
+        );
     },
   ],
   [

@@ -74,8 +74,26 @@ function describePair(from: Lane, to: Lane) {
     state: wpStateFor(to),
     guard: edge && GUARDS[edge.guard],
     forcedGuard: isDisplayLane(to) ? checkForce : undefined,
-    needs: `Moving from ${from} to ${to} needs `,
+    refusals: new Map<Requirement, TransitionError>(),
   };
+}
+
+/** A pair's refusal is the same each time, so it is made once. */
+function refuse(
+  { from, to, allowed, refusals }: ReturnType<typeof describePair>,
+  code: Requirement,
+): TransitionError {
+  const move = {
+    message: `Moving from ${from} to ${to} needs ${REQUIREMENTS[code]}.`,
+    from,
+    to,
+    allowed,
+  };
+  const error = Object.freeze(
+    code === 'subtasks-incomplete' ? { code, ...move, openSubtasks: null } : { code, ...move },
+  );
+  refusals.set(code, error);
+  return error;
 }
 
 const byLane = <T>(valueFor: (lane: Lane) => T): ReadonlyMap<unknown, T> =>
@@ -114,14 +132,7 @@ export function checkTransition(
   const guard = context?.force === true ? pair.forcedGuard : pair.guard;
   if (!guard) return err(pair.illegal);
   const code = guard(context ?? {});
-  if (!code) return ok(pair.state);
-  const message = `${pair.needs}${REQUIREMENTS[code]}.`;
-  const { allowed } = pair;
-  return err(
-    code === 'subtasks-incomplete'
-      ? { code, message, from, to, allowed, openSubtasks: null }
-      : { code, message, from, to, allowed },
-  );
+  return code ? err(pair.refusals.get(code) ?? refuse(pair, code)) : ok(pair.state);
 }
 
 /** JavaScript callers pass aliases and misspellings where the types ask for a `Lane`. */
