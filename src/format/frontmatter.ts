@@ -64,7 +64,7 @@ export function parseMarkdown(input: unknown): Result<MarkdownDocument, Problem<
         });
       }
       const body = withoutCRLF(rest.slice(closing.index + closing[0].length));
-      return parseYamlMapping(rest.slice(0, closing.index), YAML_CODES).map((frontmatter) => ({
+      return parseYamlMapping(rest.slice(0, closing.index + 1), YAML_CODES).map((frontmatter) => ({
         frontmatter,
         body,
       }));

@@ -1,5 +1,6 @@
 import * as z from 'zod/mini';
 import { Lane, LANES } from '../lane/lane.js';
+import { compiledWhenBusy } from '../schema/compiled.js';
 import { nonEmptyText } from '../schema/fields.js';
 import { isMapping, type Mapping } from '../schema/mapping.js';
 import { once } from '../schema/once.js';
@@ -169,15 +170,6 @@ function buildSchemas() {
 }
 
 const schemas = /* @__PURE__ */ once(buildSchemas);
-
-/** Compiling a schema takes as long as checking about this many rows without it. */
-const ROWS_BEFORE_COMPILING = 300;
-
-function compiledWhenBusy<Schema extends z.ZodMiniType>(plain: () => Schema): () => Schema {
-  const compiled = once(() => z.compile(plain()));
-  let uses = 0;
-  return () => (uses++ < ROWS_BEFORE_COMPILING ? plain() : compiled());
-}
 
 export const transitionRowSchema = /* @__PURE__ */ compiledWhenBusy(() => schemas().transition);
 export const annotationSchema = /* @__PURE__ */ compiledWhenBusy(() => schemas().annotation);

@@ -2,6 +2,7 @@ import { err, ok, type Result } from 'neverthrow';
 import * as z from 'zod/mini';
 import { isDisplayLane, parseLane } from '../lane/lane.js';
 import type { Problem } from '../problem/problem.js';
+import { compiledWhenBusy } from '../schema/compiled.js';
 import { integer, nonBlankText, nonEmptyText, parseFields } from '../schema/fields.js';
 import type { Mapping } from '../schema/mapping.js';
 import { once } from '../schema/once.js';
@@ -57,10 +58,8 @@ function buildFields() {
   });
 }
 
-const wpFields = /* @__PURE__ */ once(() => {
-  const schema = buildFields();
-  return { schema, byKey: new Map<string, z.ZodMiniType>(Object.entries(schema.shape)) };
-});
+const wpFields = /* @__PURE__ */ once(buildFields);
+const wpSchema = /* @__PURE__ */ compiledWhenBusy(wpFields);
 
 export type WPFields = z.input<ReturnType<typeof buildFields>>;
 
@@ -77,14 +76,15 @@ const DECIDING_KEYS = ['work_package_id', 'dependencies', 'subtasks'];
 export function checkWPFields(
   frontmatter: Mapping,
 ): Result<{ fields: WPFields; objections: Problem<WPFieldCode>[] }, Problem<WPFieldCode>> {
-  const { byKey } = wpFields();
+  if (z.validate(wpSchema(), frontmatter)) return ok({ fields: frontmatter, objections: [] });
+  const byKey = new Map<string, z.ZodMiniType>(Object.entries(wpFields().shape));
   const objections: Problem<WPFieldCode>[] = [];
   let fields = frontmatter;
   for (const key of 'work_package_id' in frontmatter
     ? Object.keys(frontmatter)
     : ['work_package_id']) {
     const schema = byKey.get(key);
-    if (!schema || z.validate(schema, frontmatter[key])) continue;
+    if (!schema) continue;
     const checked = parseFields(z.object({ [key]: schema }), frontmatter, {
       missing: 'wp-field-missing',
       invalid: 'wp-field-invalid',
