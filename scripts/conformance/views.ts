@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { flowOf, missionAt } from 'worklanes';
+import { flowOf, isDisplayLane, missionAt, reduceLog, type Lane } from 'worklanes';
 import { readProject, readWorkPackage } from 'worklanes/node';
 import { must } from '../support/results.js';
 import type { Tally } from './tally.js';
@@ -27,10 +27,24 @@ export async function checkViews(tally: Tally): Promise<void> {
     ['first-pass approval', [passes.filter(Boolean).length, passes.length], [445, 509]],
   ]);
   tally.check(
-    'missions that are the same as of now',
-    missions.map((mission) => {
-      const { workPackages, lifecycle } = missionAt(mission, now);
-      return [mission.folder, [workPackages, lifecycle], [mission.workPackages, mission.lifecycle]];
+    'past boards that equal a replay of the rows until then',
+    missions.flatMap((mission) => {
+      const { transitions } = mission.log;
+      const time = transitions[transitions.length >> 1]?.instant;
+      if (time === undefined) return [];
+      const rows = transitions.filter(({ instant }) => instant <= time);
+      const lanesOf = (all: readonly { id: string; lane: Lane }[]) =>
+        Object.fromEntries(
+          all.filter(({ lane }) => isDisplayLane(lane)).map(({ id, lane }) => [id, lane]),
+        );
+      const replayed = reduceLog({ ...mission.log, transitions: rows }).workPackages;
+      return [
+        [
+          mission.folder,
+          lanesOf(missionAt(mission, time).workPackages),
+          lanesOf(replayed),
+        ] as const,
+      ];
     }),
   );
 

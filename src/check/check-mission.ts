@@ -1,7 +1,9 @@
+import { readText } from '../format/file-text.js';
+import { LOG_LIMIT } from '../format/limits.js';
 import { missingRows } from '../log/lines.js';
 import { LOG_FILE, SNAPSHOT_FILE, TASKS_FILE } from '../mission/layout.js';
 import type { Mission, MissionDiagnostic } from '../mission/mission.js';
-import type { Problem } from '../problem/problem.js';
+import { inFile, type Problem } from '../problem/problem.js';
 import { errorIf, errorsFirst, findingIn, isOpen, type Finding } from './finding.js';
 import { checkBranches, checkDependencies, checkTasksDocument } from './plan.js';
 import { checkReferences } from './references.js';
@@ -53,7 +55,12 @@ export const FOLLOW_MESSAGE = 'Make the correction that the message describes.';
 
 /** Everything that is wrong in one mission, errors first. `checkProject` gathers the facts for you. */
 export function checkMission(mission: Mission, facts?: CheckFacts): Finding[] {
-  const { files, since, branches, unresolved } = { ...facts };
+  const { files: given, since, branches, unresolved } = { ...facts };
+  const reads = Object.entries(given ?? {}).map(([name, text]) =>
+    readText(text, LOG_LIMIT).mapErr((problem) => inFile(`${mission.directory}/${name}`, problem)),
+  );
+  const refused = reads.flatMap((read) => (read.isErr() ? [read.error] : []));
+  const files = refused.length === 0 ? given : undefined;
   const text = files?.[LOG_FILE] ?? '';
   const isCompared = files && typeof since === 'string' && since !== text;
   const added = new Set(isCompared ? missingRows(text, since).map(({ id }) => id) : []);
@@ -68,6 +75,12 @@ export function checkMission(mission: Mission, facts?: CheckFacts): Finding[] {
     branches ? checkBranches(mission, branches) : [],
   ];
   return errorsFirst([
+    ...refused.map((problem): Finding => ({
+      ...problem,
+      severity: 'error',
+      mission: mission.folder,
+      remedy: FOLLOW_MESSAGE,
+    })),
     ...fromDiagnostics(mission),
     ...faults.flat().map((fault) => findingIn(mission, fault)),
   ]);

@@ -127,6 +127,11 @@ describe('status.json', () => {
     expect(check({ ...right, ...change })).toEqual(expected);
   });
 
+  it('says so when a file is given as bytes', () => {
+    const files = { 'tasks.md': Buffer.from('# Tasks') };
+    expect(summary(checkMission(mission, { files }))).toEqual(['error input-not-text']);
+  });
+
   it('passes under either rule set', () => {
     const skewed = withRows(
       move(5, 'WP01', 'planned', 'claimed'),
