@@ -35,7 +35,7 @@ export function variableOf(
 }
 
 /** Undefined when the file is linted without type information. */
-export function typeNameOf(source: SourceCode, node: Node): string | undefined {
+function typeNameOf(source: SourceCode, node: Node): string | undefined {
   const services = typeServicesOf(source);
   return services?.program.getTypeChecker().typeToString(services.getTypeAtLocation(node));
 }

@@ -1,5 +1,6 @@
 import type { Problem } from '../problem/problem.js';
 import { countLines } from '../text/lines.js';
+import { withoutBOM } from '../text/text.js';
 
 const MARKER = /^(?:<{7,}|>{7,}|\|{7,})(?: |\r?$)|^={7,}\r?$/;
 const OPENING = /(?<=^\uFEFF?)<{7}(?: |$)/m;
@@ -18,7 +19,7 @@ export function conflictIn<Code extends string>(
   if (!opening) return undefined;
   return {
     code,
-    line: countLines(text.slice(0, opening.index).replace(/^\uFEFF/, '')) + 1,
+    line: countLines(withoutBOM(text.slice(0, opening.index))) + 1,
     message:
       'The file has an unresolved merge conflict. Keep the right lines, and remove the markers.',
   };

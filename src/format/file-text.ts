@@ -1,5 +1,6 @@
 import { err, ok, type Result } from 'neverthrow';
 import type { FileCode, Problem } from '../problem/problem.js';
+import { withoutBOM } from '../text/text.js';
 import { exceeds, tooLarge, type Limit } from './limits.js';
 
 /** A file's text, or why it could not be read. */
@@ -22,5 +23,5 @@ export function readText(
     });
   }
   if (exceeds(input, limit)) return err(tooLarge(limit));
-  return ok(input.startsWith('\uFEFF') ? input.slice(1) : input);
+  return ok(withoutBOM(input));
 }

@@ -4,7 +4,7 @@ import type { BranchFacts } from './facts.js';
 // The shell commands that make a refused write possible. None of them discards anything.
 
 /** A word that a shell passes on unchanged. */
-export function shellWord(text: string): string {
+function shellWord(text: string): string {
   return /^[\w@%+=:,./-]+$/.test(text) ? text : `'${text.replaceAll("'", String.raw`'\''`)}'`;
 }
 

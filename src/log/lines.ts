@@ -1,6 +1,6 @@
 import { uniqueBy } from '../collection/group.js';
 import type { Mapping } from '../schema/mapping.js';
-import { isBlank } from '../text/text.js';
+import { isBlank, withoutBOM } from '../text/text.js';
 import { parseLine } from './parse-row.js';
 import { renderJsonFile } from './render-json.js';
 
@@ -17,7 +17,7 @@ export interface RowLine {
 
 /** A log's lines, without their ends or a byte-order mark. */
 export function splitLines(log: string): string[] {
-  return log.replace(/^\uFEFF/, '').split(/\r\n?|\n/);
+  return withoutBOM(log).split(/\r\n?|\n/);
 }
 
 /** Text that is equal for equal JSON values, whatever their spacing and the order of their keys. */

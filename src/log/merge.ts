@@ -5,7 +5,7 @@ import { readText } from '../format/file-text.js';
 import { parseJsonObject } from '../format/json.js';
 import { exceeds, LOG_LIMIT, LOG_LINE_LIMIT, tooLarge, type InputCode } from '../format/limits.js';
 import { quote, type Problem } from '../problem/problem.js';
-import { compareText } from '../text/text.js';
+import { compareText, withoutBOM } from '../text/text.js';
 import { instantOf } from '../time/instant.js';
 import { canonicalJson, idOf, splitLines } from './lines.js';
 
@@ -48,7 +48,7 @@ function readSides(
   let open = sides;
   for (const [index, line] of splitLines(text).entries()) {
     // A side's byte-order mark ends up below git's marker.
-    const spelled = line.replace(/^\uFEFF/, '');
+    const spelled = withoutBOM(line);
     const content = spelled.trim();
     if (isConflictMarker(content)) {
       open = sides.filter((_, side) => SIDES_AFTER[content.charAt(0)]?.includes(side));

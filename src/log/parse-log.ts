@@ -46,10 +46,8 @@ const WITHOUT_WP = {
 
 /** Whether the text ends in a row that its writer did not finish. */
 function endsTorn(text: string, { code, line }: BadLine, lastLine: number): boolean {
-  const row = text
-    .trimEnd()
-    .slice(text.trimEnd().lastIndexOf('\n') + 1)
-    .trimStart();
+  const trimmed = text.trimEnd();
+  const row = trimmed.slice(trimmed.lastIndexOf('\n') + 1).trimStart();
   return (
     code === 'invalid-json' &&
     line === lastLine &&

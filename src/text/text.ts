@@ -13,3 +13,7 @@ export function compareText(a: string, b: string): number {
   }
   return a.length - b.length;
 }
+
+export function withoutBOM(text: string): string {
+  return text.startsWith('\uFEFF') ? text.slice(1) : text;
+}

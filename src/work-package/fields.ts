@@ -84,7 +84,7 @@ export function checkWPFields(
     ? Object.keys(frontmatter)
     : ['work_package_id']) {
     const schema = byKey.get(key);
-    if (!schema) continue;
+    if (!schema || z.validate(schema, frontmatter[key])) continue;
     const checked = parseFields(z.object({ [key]: schema }), frontmatter, {
       missing: 'wp-field-missing',
       invalid: 'wp-field-invalid',

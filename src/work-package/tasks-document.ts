@@ -1,5 +1,5 @@
 import { linesFrom, withoutCR } from '../text/lines.js';
-import { isBlank } from '../text/text.js';
+import { isBlank, withoutBOM } from '../text/text.js';
 import { dependenciesAt } from './listed-dependencies.js';
 
 /** What a mission's `tasks.md` says of one subtask. */
@@ -75,7 +75,7 @@ export function parseTasksDocument(markdown: string): ReadonlyMap<string, TasksS
   };
   let current: string | undefined;
   let lineNumber = 0;
-  const [document, isCode] = [withoutCR(markdown.replace(/^\uFEFF/, '')), codeDetector()];
+  const [document, isCode] = [withoutCR(withoutBOM(markdown)), codeDetector()];
   for (const line of linesFrom(document)) {
     const [text] = line;
     lineNumber++;

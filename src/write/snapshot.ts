@@ -5,7 +5,7 @@ import { renderStatus, type MissionLabel } from '../log/status-json.js';
 import { isVersion4 } from './version-4.js';
 
 /** The version of a stored `status.json`. Undefined when there is none, or it does not read. */
-export function snapshotVersionOf(text: string | null): 1 | 2 | 'unknown' | undefined {
+function snapshotVersionOf(text: string | null): 1 | 2 | 'unknown' | undefined {
   const codes = { syntax: 'invalid-json', shape: 'invalid-json' } as const;
   const snapshot = parseJsonObject(text, codes, LOG_LIMIT).unwrapOr(undefined);
   if (!snapshot) return undefined;

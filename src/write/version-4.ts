@@ -67,7 +67,7 @@ export function withVersion4Keys(step: Step, mission: Mission, facts: WriteFacts
 }
 
 /** The first value in these rows that would keep Spec Kitty 3.2 from reading the whole log. */
-export function newerValueIn({
+function newerValueIn({
   transitions,
   annotations,
 }: EventLog): 'subtasks' | 'profileSource' | undefined {

@@ -52,6 +52,9 @@ function coordinated() {
 }
 
 const laneAt = async (directory) => must(await readMission(directory)).workPackages[0].lane;
+const reject = (directory) =>
+  rejectReview(directory, { wpId: 'WP01', reviewer: 'rev', feedback: 'Fix it.', commit: true });
+
 const block = (directory, options = {}) =>
   moveWorkPackage(directory, {
     wpId: 'WP01',
@@ -81,14 +84,7 @@ describe('a coordinated mission', () => {
 
   it('keeps a review in the main checkout, and commits a copy with the row', async () => {
     const { root, directory } = coordinated();
-    must(
-      await rejectReview(directory, {
-        wpId: 'WP01',
-        reviewer: 'rev',
-        feedback: 'Fix it.',
-        commit: true,
-      }),
-    );
+    must(await reject(directory));
     const { path } = must(await readFeedback(directory, 'WP01'));
     expect(path).toBe(join(directory, 'tasks/WP01-part/review-cycle-1.md'));
     expect(
@@ -111,14 +107,7 @@ describe('a coordinated mission', () => {
 
   it('finds a review that only the coordination worktree has', async () => {
     const { directory, worktree } = coordinated();
-    must(
-      await rejectReview(directory, {
-        wpId: 'WP01',
-        reviewer: 'rev',
-        feedback: 'Fix it.',
-        commit: true,
-      }),
-    );
+    must(await reject(directory));
     rmSync(join(directory, 'tasks/WP01-part'), { recursive: true });
     expect(must(await readFeedback(directory, 'WP01'))).toMatchObject({
       path: expect.stringContaining(worktree),

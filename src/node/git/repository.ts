@@ -31,7 +31,7 @@ export function readGitFile(...path: string[]): string {
 }
 
 /** The checkout whose top is `path`, if it is one. */
-export const checkoutAt = (path: string): Checkout | null =>
+const checkoutAt = (path: string): Checkout | null =>
   fromThrowable(() => {
     const dotGit = join(path, '.git');
     const stats = statSync(dotGit, { throwIfNoEntry: false });

@@ -1,8 +1,9 @@
-import { basename, dirname, relative, resolve, sep } from 'node:path';
+import { basename, dirname, resolve } from 'node:path';
 import { err, errAsync, okAsync, type Result, type ResultAsync } from 'neverthrow';
 import { MISSIONS_FOLDER } from '../../mission/layout.js';
 import type { Problem } from '../../problem/problem.js';
 import { isMapping } from '../../schema/mapping.js';
+import { relativePath } from '../files/relative-path.js';
 import { resolveRevision, type RevisionError } from '../git/revision.js';
 import { folderNotFound, openSite, realFolder, type Site } from '../project/site.js';
 import type { Revision } from './folder.js';
@@ -31,7 +32,7 @@ function withinProject(given: string): Result<Address, Problem<'folder-not-found
   );
   if (missions === undefined) return undefined;
   return openSite(dirname(missions))
-    .map((site) => ({ site, path: relative(missions, given).replaceAll(sep, '/') }))
+    .map((site) => ({ site, path: relativePath(missions, given) }))
     .mapErr(() => folderNotFound(given));
 }
 

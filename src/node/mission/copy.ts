@@ -1,4 +1,4 @@
-import { join, relative, sep } from 'node:path';
+import { join } from 'node:path';
 import { ok, okAsync, type Result } from 'neverthrow';
 import { DATA_LIMIT, LOG_LIMIT, type InputCode } from '../../format/limits.js';
 import type { CheckedOutCopy, Copy, CopyLog } from '../../home/facts.js';
@@ -7,6 +7,7 @@ import type { EventLog } from '../../log/rows.js';
 import { parseMissionMeta, type MissionMeta } from '../../mission/identity.js';
 import { LOG_FILE, META_FILE } from '../../mission/layout.js';
 import { inFile, type FileCode, type Problem } from '../../problem/problem.js';
+import { relativePath } from '../files/relative-path.js';
 import { headOf, type Checkout } from '../git/repository.js';
 import type { GitError } from '../git/run.js';
 import { folderInCommit, folderOnDisk, type Folder } from './folder.js';
@@ -71,7 +72,7 @@ export async function readCheckedOutCopy(
   if (!files.has(join(checkout.gitFolder, 'info', 'sparse-checkout'))) return ok(copy);
   // Nothing on disk shows that this HEAD has moved.
   files.distrust(directory);
-  const path = relative(top, directory).replaceAll(sep, '/');
+  const path = relativePath(top, directory);
   return read(headOf(site.repository, checkout), DATA_LIMIT).andThen((head) =>
     (head ? folderInCommit(read, { commit: head.id, label: 'HEAD' }, path) : okAsync(null)).map(
       (folder) => {

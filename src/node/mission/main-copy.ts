@@ -23,7 +23,7 @@ export interface Anchor {
  * The mission's folder in one checkout. A coordination branch may keep `shed` as `shed-<mid8>`,
  * with no `meta.json`, and both are one mission.
  */
-export function folderIn(files: Files, missions: string, path: string): string | undefined {
+function folderIn(files: Files, missions: string, path: string): string | undefined {
   const directory = join(missions, path);
   const entries = files.list(directory);
   if (entries.isErr() || entries.value.some(({ name }) => name === META_FILE)) return directory;

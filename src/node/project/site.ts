@@ -1,10 +1,11 @@
 import { realpathSync, statSync } from 'node:fs';
-import { join, relative, resolve, sep } from 'node:path';
+import { join, resolve } from 'node:path';
 import { err, fromThrowable, ok, type Result } from 'neverthrow';
 import { inFile, messageOf, type Problem } from '../../problem/problem.js';
 import { once } from '../../schema/once.js';
 import { Boundary } from '../files/boundary.js';
 import { Files } from '../files/files.js';
+import { relativePath } from '../files/relative-path.js';
 import { checkoutsOf, findRepository, type Checkout, type Repository } from '../git/repository.js';
 
 /** A project's folder, and the repository around it if there is one. */
@@ -52,7 +53,7 @@ export function openSite(path: string): Result<Site, Problem<'folder-not-found'>
       new Boundary([top, mainTop, repository?.gitDirectory ?? top], () =>
         checkouts().map((checkout) => checkout.path),
       );
-    const prefix = relative(top, root).replaceAll(sep, '/');
+    const prefix = relativePath(top, root);
     const mainRoot = join(mainTop, prefix);
     return {
       root,

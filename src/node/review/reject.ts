@@ -1,4 +1,3 @@
-import { relative, sep } from 'node:path';
 import { ok, Result, type ResultAsync } from 'neverthrow';
 import type { ReviewResult } from '../../lane/context.js';
 import { TASKS_FOLDER } from '../../mission/layout.js';
@@ -8,6 +7,7 @@ import type { ReviewPointer } from '../../review/pointer.js';
 import { isSafeSegment } from '../../text/segment.js';
 import { planRejection, type RejectionError, type RejectRequest } from '../../write/rejection.js';
 import type { FileResult } from '../files/content.js';
+import { relativePath } from '../files/relative-path.js';
 import { findRepository } from '../git/repository.js';
 import { artifactFolders } from '../mission/open.js';
 import type { LoadedMission } from '../mission/read-mission.js';
@@ -54,7 +54,7 @@ export function rejectReview(
   const given = { ...request };
   return transact(directory, given, (loaded, stamps) => {
     const top = findRepository(loaded.directory)?.checkout.path ?? loaded.site.mainRoot;
-    const missionPath = relative(top, loaded.directory).replaceAll(sep, '/') || '.';
+    const missionPath = relativePath(top, loaded.directory) || '.';
     return existingFiles(loaded, given.wpId)
       .andThen((names) =>
         planRejection(loaded.mission, given, { ...stamps, existingFiles: names, missionPath }),

@@ -55,10 +55,7 @@ export interface FoundReview {
 }
 
 /** The review that a pointer names, if it is valid and says that it is that review. */
-export function findReview(
-  open: OpenMission,
-  parts: PointerParts,
-): Result<FoundReview, Unresolved> {
+function findReview(open: OpenMission, parts: PointerParts): Result<FoundReview, Unresolved> {
   const { folder: name, slug } = open.meta.identity;
   const plan = open.home.plan.place.folder;
   const path = artifactPath(parts);

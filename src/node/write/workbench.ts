@@ -1,7 +1,8 @@
 import { existsSync } from 'node:fs';
-import { join, relative, sep } from 'node:path';
+import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { err, ok, okAsync, ResultAsync, type Result } from 'neverthrow';
+import { relativePath } from '../files/relative-path.js';
 import { readCommit } from '../git/commits.js';
 import type { ReadObject } from '../git/objects.js';
 import { headOf, type Checkout, type Repository } from '../git/repository.js';
@@ -22,7 +23,7 @@ const BUSY_WAIT_MS = 3000;
 
 /** A path as git spells it within the checkout. */
 export function pathIn({ checkout }: Workbench, path: string): string {
-  return relative(checkout.path, path).replaceAll(sep, '/');
+  return relativePath(checkout.path, path);
 }
 
 export function headIn({ read, repository, checkout }: Workbench) {
@@ -40,7 +41,7 @@ export function withPaths(args: readonly string[], paths: readonly string[]): st
 }
 
 /** Repeats `attempt` for a few seconds while another git process, such as an editor's, is in the way. */
-export async function whileBusy<T>(
+async function whileBusy<T>(
   attempt: () => PromiseLike<Result<T, GitError>>,
 ): Promise<Result<T, GitError>> {
   const deadline = performance.now() + BUSY_WAIT_MS;
