@@ -2,6 +2,7 @@ import js from '@eslint/js';
 import { defineConfig, globalIgnores } from 'eslint/config';
 import tseslint from 'typescript-eslint';
 import worklanes from 'worklanes/eslint';
+import { noImportCycle } from './scripts/lint/no-import-cycle.js';
 
 const BASICS = ['problem', 'text', 'collection', 'schema', 'time', 'format'];
 
@@ -44,6 +45,25 @@ function layerRules(layer) {
   };
 }
 
+/** The same holds for the folders of `src/node`. */
+const NODE_LAYERS = 'files git repository locate read store write watch check'.split(' ');
+
+/** These handle bytes and processes, so they may use only the basics of the pure code. */
+const PLUMBING = ['files', 'git', 'store'];
+
+function nodeLayerRules(layer, index) {
+  const earlier = ['\\.\\.', ...NODE_LAYERS.slice(0, index)].join('|');
+  const patterns = [{ regex: `^\\.\\./(?!(?:${earlier})/)`, message: 'Imports point one way.' }];
+  if (PLUMBING.includes(layer)) {
+    const regex = `^\\.\\./(?:\\.\\./(?!(?:${BASICS.join('|')})/)|locate/|read/)`;
+    patterns.push({ regex, message: `${layer}/ knows nothing of missions.` });
+  }
+  return {
+    files: [`src/node/${layer}/**`],
+    rules: { 'no-restricted-imports': ['error', { patterns }] },
+  };
+}
+
 export default defineConfig(
   globalIgnores(['dist', 'coverage', '.cache', 'test/cases']),
   js.configs.recommended,
@@ -70,6 +90,12 @@ export default defineConfig(
   },
   { files: ['test/**/*.ts'], extends: [tseslint.configs.disableTypeChecked] },
   LAYERS.map(layerRules),
+  NODE_LAYERS.map(nodeLayerRules),
+  {
+    files: ['src/**'],
+    plugins: { local: { rules: { 'no-import-cycle': noImportCycle } } },
+    rules: { 'local/no-import-cycle': 'error' },
+  },
   {
     files: ['src/**', 'examples/**'],
     ignores: ['src/lane/**', 'examples/migration/before/**'],

@@ -3,7 +3,7 @@ import { defineConfig } from 'vitest/config';
 
 const source = fileURLToPath(new URL('src', import.meta.url));
 
-export default defineConfig({
+export default defineConfig(({ mode }) => ({
   resolve: {
     alias: [
       { find: /^worklanes$/, replacement: `${source}/index.ts` },
@@ -12,6 +12,10 @@ export default defineConfig({
   },
   test: {
     include: ['test/**/*.test.ts'],
+    exclude: mode === 'tables' ? [] : ['test/tables/**'],
+    // Most of the time goes to waiting for git, for hooks and for watchers.
+    maxWorkers: 4,
+    hookTimeout: 120_000,
     setupFiles: ['test/support/setup.ts'],
     testTimeout: 120_000,
     typecheck: { enabled: true, include: ['test/**/*.test-d.ts'], tsconfig: 'test/tsconfig.json' },
@@ -21,4 +25,4 @@ export default defineConfig({
       thresholds: { lines: 95, branches: 95 },
     },
   },
-});
+}));

@@ -6,6 +6,6 @@ import { besideTheCli, claimRace, manyWrites, rejectRace } from './stress/races.
 console.log(await claimRace(8, 20));
 console.log(await manyWrites(8, 25));
 console.log(await besideTheCli(4, 40));
-console.log(await besideACuttingCli(1000, 1));
+console.log(await besideACuttingCli(500, 0.2));
 console.log(await rejectRace(6, 10));
 console.log(await randomKills(100));

@@ -174,7 +174,6 @@ export {
 } from './mission/merge-readiness.js';
 export {
   workPackageOf,
-  type FileDiagnosticCode,
   type HomeDiagnostic,
   type Mission,
   type MissionDiagnostic,
@@ -197,6 +196,7 @@ export {
   type ReviewAlert,
   type ReviewAlertOptions,
 } from './mission/review-health.js';
+export type { FileDiagnosticCode } from './mission/roster.js';
 export type { WorkPackage, WorkPackageFields, WorkPackageFile } from './mission/work-package.js';
 export { workspaceOf, type Workspace, type WorkspacePlan } from './mission/workspace.js';
 
@@ -258,6 +258,4 @@ export {
 export type { ConfigError, ProjectFacts } from './view/project.js';
 
 export { checkMission, type CheckFacts } from './check/check-mission.js';
-export type { CheckCode, Finding } from './check/finding.js';
-export type { RowCode } from './check/rows.js';
-export type { StatusCode } from './check/status.js';
+export type { CheckCode, Finding, RowCode, StatusCode } from './check/finding.js';

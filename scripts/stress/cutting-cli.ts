@@ -11,21 +11,20 @@ import { git, scratch, scratchMission, writeTree } from '../support/scratch.js';
 import { lockFileOf } from './races.js';
 
 /**
- * Notes the log's size, appends under the lock, and commits without it. When that fails it cuts the
- * log back to the noted size, as Spec Kitty 3.2 does.
+ * Notes the log's size, appends under the lock, and commits without it. When that fails, as every
+ * third commit is made to, it cuts the log back to the noted size, as Spec Kitty 3.2 does.
  */
 const CUTTING_CLI = `
   lock=$1 log=$2 row=$3 stop=$4 turn=1000
   export SLOW_HOOK=1
   until [ -e "$stop" ]; do
     size=$(wc -c <"$log") turn=$((turn + 1))
+    sleep 0.$((RANDOM % 3 + 1))
     until exec 9>>"$lock" && flock 9 && [ "$lock" -ef /dev/fd/9 ]; do exec 9>&-; done
-    { cat "$log"; echo "\${row/NNNN/$turn}"; } >"$log.cli" && mv "$log.cli" "$log"
+    echo "\${row/NNNN/$turn}" >>"$log"
     rm "$lock"; exec 9>&-
-    if git add "$log" && cp .git/index .git/cli-index &&
-      GIT_INDEX_FILE=.git/cli-index git commit -qm Claim "$log"; then echo committed
+    if ((turn % 3)) && git add "$log" && git commit -qm "chore: WP01 claimed" "$log"; then echo committed
     else truncate -s "<$size" "$log"; echo cut; fi 2>/dev/null
-    sleep 0.0$((RANDOM % 10))
   done`;
 
 /** Writes `count` notes beside that script, whose commit hook takes `hookSeconds`, and beside a user's own changes. */
@@ -36,7 +35,7 @@ export async function besideACuttingCli(count: number, hookSeconds: number): Pro
   writeTree(root, { staged: '2', unstaged: '2', untracked: '2' });
   git(root, 'add', 'staged');
   mkdirSync(dirname(lockFileOf(root)));
-  // One write in fifty waits for the hook too, so that each side loses races to the other.
+  // One write in fifty waits for the hook too.
   const hook = `#!/bin/bash\nif [ -n "$SLOW_HOOK" ] || ((RANDOM % 50 == 0)); then sleep ${hookSeconds}; fi\n`;
   writeFileSync(join(root, '.git/hooks/pre-commit'), hook, { mode: 0o755 });
 

@@ -1,10 +1,19 @@
 import { readText } from '../format/file-text.js';
-import { LOG_LIMIT } from '../format/limits.js';
+import type { Folder } from '../format/folder.js';
+import { LOG_LIMIT, MARKDOWN_LIMIT } from '../format/limits.js';
 import { missingRows } from '../log/lines.js';
 import { LOG_FILE, SNAPSHOT_FILE, TASKS_FILE } from '../mission/layout.js';
 import type { Mission, MissionDiagnostic } from '../mission/mission.js';
 import { inFile, type Problem } from '../problem/problem.js';
-import { errorIf, errorsFirst, findingIn, isOpen, type Finding } from './finding.js';
+import {
+  errorIf,
+  errorsFirst,
+  findingIn,
+  FOLLOW_MESSAGE,
+  isOpen,
+  unreadableFinding,
+  type Finding,
+} from './finding.js';
 import { checkBranches, checkDependencies, checkTasksDocument } from './plan.js';
 import { checkReferences } from './references.js';
 import { checkNoneGone, checkNoneReplaced, checkRows } from './rows.js';
@@ -51,8 +60,6 @@ function fromDiagnostics(mission: Mission): Finding[] {
   });
 }
 
-export const FOLLOW_MESSAGE = 'Make the correction that the message describes.';
-
 /** Everything that is wrong in one mission, errors first. `checkProject` gathers the facts for you. */
 export function checkMission(mission: Mission, facts?: CheckFacts): Finding[] {
   const { files: given, since, branches, unresolved } = { ...facts };
@@ -84,4 +91,26 @@ export function checkMission(mission: Mission, facts?: CheckFacts): Finding[] {
     ...fromDiagnostics(mission),
     ...faults.flat().map((fault) => findingIn(mission, fault)),
   ]);
+}
+
+/** Checks a mission with the files that a board does not need. One that cannot be read is not missing as well. */
+export function checkInFolder(
+  mission: Mission,
+  folder: Folder,
+  log: string | undefined,
+  facts: Omit<CheckFacts, 'files'>,
+): Finding[] {
+  const files: Record<string, string> = log === undefined ? {} : { [LOG_FILE]: log };
+  const unreadable: Finding[] = [];
+  for (const name of [SNAPSHOT_FILE, TASKS_FILE]) {
+    const text = folder.text(name, name === SNAPSHOT_FILE ? LOG_LIMIT : MARKDOWN_LIMIT);
+    const severity = errorIf(name === SNAPSHOT_FILE);
+    if (text.isErr()) unreadable.push({ ...unreadableFinding(mission, text.error), severity });
+    else if (text.value !== null) files[name] = text.value;
+  }
+  const others = checkMission(mission, { ...facts, files });
+  return [
+    ...unreadable,
+    ...others.filter(({ file }) => unreadable.every((one) => one.file !== file)),
+  ];
 }

@@ -1,11 +1,26 @@
+import type { DamagedLog } from '../log/parse-log.js';
 import type { DependencyProblem } from '../mission/dependency-graph.js';
 import { isClosed } from '../mission/lifecycle.js';
 import type { Mission, MissionDiagnostic } from '../mission/mission.js';
 import type { WorkPackage } from '../mission/work-package.js';
 import { inFile, type ProblemFields } from '../problem/problem.js';
 import { compareText } from '../text/text.js';
-import type { RowCode } from './rows.js';
-import type { StatusCode } from './status.js';
+
+/** What can be wrong with a transition that still reads. */
+export type RowCode =
+  | 'missing-field'
+  | 'invalid-event-id'
+  | 'non-canonical-from-lane'
+  | 'non-canonical-to-lane'
+  | 'invalid-execution-mode'
+  | 'force-without-reason'
+  | 'rollback-without-review-ref'
+  | 'illegal-transition'
+  | 'done-without-evidence';
+
+/** How a `status.json` can disagree with its log. */
+export type StatusCode =
+  'status-invalid' | 'status-lanes-differ' | 'status-behind' | 'status-missing' | 'log-missing';
 
 /** What the checks add to the diagnostics and errors of reading. */
 export type CheckCode =
@@ -43,6 +58,25 @@ export function findingIn(
   { file, ...fault }: Fault,
 ): Finding<CheckCode> {
   return inFile(`${directory}/${file}`, { ...fault, mission: folder });
+}
+
+export const FOLLOW_MESSAGE = 'Make the correction that the message describes.';
+
+/** The finding for a mission, or a file of one, that cannot be read. */
+export function unreadableFinding<Code extends string>(
+  { folder, directory }: Pick<Mission, 'folder' | 'directory'>,
+  error: ProblemFields<Code> & Partial<Pick<DamagedLog, 'damage'>>,
+): Finding<Code> {
+  const { code, message, file = directory, line, damage = 'other' } = inFile(directory, error);
+  return {
+    code,
+    severity: 'error',
+    mission: folder,
+    message,
+    remedy: damage === 'other' ? FOLLOW_MESSAGE : 'Mend it with repairMission.',
+    file,
+    ...(line !== undefined && { line }),
+  };
 }
 
 /** Whether a fault can still stop work: on the mission, or on one of its work packages. */

@@ -2,6 +2,8 @@ import { err, ok, type Result } from 'neverthrow';
 import { mergeEventLogs, type MergeError } from '../log/merge.js';
 import { parseEventLog, type LogError } from '../log/parse-log.js';
 import { LOG_CONFLICT } from '../log/parse-row.js';
+import type { EventLog } from '../log/rows.js';
+import { checkStatus } from './status.js';
 
 /** A log with its conflicts resolved and its torn row taken off. */
 export interface MendedLog {
@@ -38,4 +40,26 @@ export function mendLog(text: string): Result<MendedLog, LogError | MergeError> 
     hadConflict,
     beforeTorn: wasTorn ? whole : null,
   }));
+}
+
+/** Something that a repair puts right. */
+type Mend = 'conflict' | 'torn-line' | 'lost-rows' | 'status';
+
+/** A copy that writes do not go to gets a new `status.json` only if the stored one is wrong. */
+export function mendsOf(
+  { hadConflict, beforeTorn }: MendedLog,
+  lostLines: string,
+  log: EventLog,
+  snapshot: { readonly stored: string | null; readonly text: string; readonly isLive: boolean },
+): Mend[] {
+  const { stored, text, isLive } = snapshot;
+  const needs: Record<Mend, boolean> = {
+    conflict: hadConflict,
+    'torn-line': beforeTorn !== null,
+    'lost-rows': lostLines !== '',
+    status: isLive
+      ? text !== stored && (stored !== null || log.transitions.length > 0)
+      : checkStatus(stored, log).some(({ severity }) => severity === 'error'),
+  };
+  return (Object.keys(needs) as Mend[]).filter((kind) => needs[kind]);
 }

@@ -3,9 +3,8 @@ import { isMadeUp } from '../log/made-up.js';
 import type { TransitionRow } from '../log/rows.js';
 import { LOG_FILE } from '../mission/layout.js';
 import type { Mission } from '../mission/mission.js';
-import { quote } from '../problem/problem.js';
+import { quote, type Problem } from '../problem/problem.js';
 import { openFeedbackReference } from '../review/fix-mode.js';
-import type { CheckFacts } from './check-mission.js';
 import { isOpen, type Fault } from './finding.js';
 
 /** A reference to feedback, and the last row that gives it. */
@@ -49,7 +48,11 @@ export function citationsIn(mission: Mission): Citation[] {
 
 export function checkReferences(
   mission: Mission,
-  unresolved: NonNullable<CheckFacts['unresolved']>,
+  unresolved: readonly {
+    readonly wpId: string;
+    readonly reference: string;
+    readonly reason: Problem;
+  }[],
 ): Fault[] {
   if (unresolved.length === 0) return [];
   const reasons = new Map(

@@ -8,19 +8,7 @@ import type { EventLog, TransitionRow } from '../log/rows.js';
 import { LOG_FILE } from '../mission/layout.js';
 import { listSome, quote } from '../problem/problem.js';
 import { isBlank } from '../text/text.js';
-import { errorIf, type Fault } from './finding.js';
-
-/** What can be wrong with a transition that still reads. */
-export type RowCode =
-  | 'missing-field'
-  | 'invalid-event-id'
-  | 'non-canonical-from-lane'
-  | 'non-canonical-to-lane'
-  | 'invalid-execution-mode'
-  | 'force-without-reason'
-  | 'rollback-without-review-ref'
-  | 'illegal-transition'
-  | 'done-without-evidence';
+import { errorIf, type Fault, type RowCode } from './finding.js';
 
 const EVENT_ID = /^(?:[\dA-HJKMNP-TV-Z]{26}|[\da-f]{8}(?:-?[\da-f]{4}){3}-?[\da-f]{12})$/i;
 

@@ -6,11 +6,7 @@ import type { EventLog } from '../log/rows.js';
 import { SNAPSHOT_FILE } from '../mission/layout.js';
 import { listSome, quote } from '../problem/problem.js';
 import { isMapping, valueAt, type Mapping } from '../schema/mapping.js';
-import type { Fault } from './finding.js';
-
-/** How a `status.json` can disagree with its log. */
-export type StatusCode =
-  'status-invalid' | 'status-lanes-differ' | 'status-behind' | 'status-missing' | 'log-missing';
+import type { Fault, StatusCode } from './finding.js';
 
 const fault = (code: StatusCode, severity: Fault['severity'], message: string): Fault => ({
   code,

@@ -1,34 +1,17 @@
+import type { Result } from 'neverthrow';
 import type { EventLog } from '../log/rows.js';
 import type { MissionMeta } from '../mission/identity.js';
 import { hasLanded } from '../mission/lifecycle.js';
 
-/** One copy of a mission's folder. `Place` is whatever the caller needs to read it again. */
-export interface Copy<Place> {
-  readonly place: Place;
+/** What decides about one copy of a mission's folder. */
+export interface CopyFacts {
   /** Where the folder is on disk, or would be. */
   readonly directory: string;
-  readonly log: CopyLog;
+  /** Null when it has no log. */
+  readonly log: Result<{ readonly rows: EventLog } | null, unknown>;
+  /** Set when a sparse checkout leaves the log out, so that it was read from that checkout's commit. */
+  readonly sparse?: { readonly checkout: string; readonly commit: string };
 }
-
-/** What a copy's log holds. */
-export type CopyLog =
-  | { readonly kind: 'absent' }
-  | { readonly kind: 'unreadable' }
-  | { readonly kind: 'present'; readonly rows: EventLog };
-
-/** A copy in a checkout. */
-export interface CheckedOutCopy<Place> extends Copy<Place> {
-  /** The top of that checkout. */
-  readonly checkout: string;
-  /** Set when a sparse checkout leaves the log out, so that it was read from this commit. */
-  readonly sparseCommit: string | null;
-}
-
-/** The copy that stands for the main checkout's. */
-export type MainCopy<Place> =
-  | { readonly kind: 'main'; readonly copy: CheckedOutCopy<Place> }
-  /** Nothing says which checkout other writers use. This is the caller's own. */
-  | { readonly kind: 'stray'; readonly copy: CheckedOutCopy<Place>; readonly cause: StrayCause };
 
 /** Why no checkout stands for the main one. */
 export type StrayCause =
@@ -45,46 +28,45 @@ export interface MissionBranch {
   readonly holdsPlan: boolean;
 }
 
-/** What is where the worktree of a mission's branch belongs, when no worktree has that branch. */
-export type Occupant = 'nothing' | 'worktree' | 'folder';
-
-/** How a mission's branch stands. A copy is null when the mission's folder is not there. */
-export type BranchState<Place> =
-  | { readonly kind: 'checked-out'; readonly copy: CheckedOutCopy<Place> }
-  /** Its worktree lacks the folder or the log, which the branch has. */
-  | { readonly kind: 'incomplete'; readonly tip: Tip; readonly copy: Copy<Place> }
-  /** Its worktree lacks the folder, and so does the branch. */
-  | { readonly kind: 'empty' }
-  | {
-      readonly kind: 'parked';
-      readonly tip: Tip;
-      readonly copy: Copy<Place> | null;
-      readonly occupant: Occupant;
-    }
-  /** `copy` is one that was left in the place of the worktree. */
-  | { readonly kind: 'gone'; readonly copy: Copy<Place> | null; readonly occupant: Occupant };
-
 /** The commit that a branch is at, and the local or remote-tracking ref that says so. */
 export interface Tip {
   readonly ref: string;
   readonly commit: string;
 }
 
-export interface BranchFacts<Place> extends MissionBranch {
-  readonly state: BranchState<Place>;
-  /** The worktree that has the branch, else the place where Spec Kitty would put one. */
-  readonly worktree: string;
-  /** The mission's folder in that worktree. */
-  readonly directory: string;
-}
+/** How a mission's branch stands. `copy` is null when the mission's folder is not there. */
+export type BranchState<Copy> =
+  | { readonly kind: 'checked-out'; readonly copy: Copy | null }
+  /** Its worktree lacks the folder or the log, which the branch has. */
+  | { readonly kind: 'incomplete'; readonly tip: Tip; readonly copy: Copy }
+  /** No worktree has it. `occupant` is what is in the place where one belongs. */
+  | {
+      readonly kind: 'parked';
+      readonly tip: Tip;
+      readonly copy: Copy | null;
+      readonly occupant: 'nothing' | 'worktree' | 'folder';
+    }
+  /** `copy` is one that was left in the place of the worktree. */
+  | { readonly kind: 'gone'; readonly copy: Copy | null };
+
+export type BranchFacts<Copy> = MissionBranch &
+  BranchState<Copy> & {
+    /** The worktree that has the branch, else the place where Spec Kitty would put one. */
+    readonly worktree: string;
+    /** The mission's folder in that worktree. */
+    readonly directory: string;
+  };
 
 /** Everything that decides where a mission lives. */
-export interface HomeFacts<Place> {
+export interface HomeFacts<Copy> {
   /** A folder of the repository, for git to run in. */
   readonly root: string;
-  readonly main: MainCopy<Place> | null;
+  /** The main checkout's copy, or the one that stands for it. */
+  readonly main: Copy | null;
+  /** Set when nothing says which checkout other writers use, so that `main` is the caller's own. */
+  readonly stray?: StrayCause | undefined;
   /** Null for a mission that has no branch of its own, or has landed. */
-  readonly branch: BranchFacts<Place> | null;
+  readonly branch: BranchFacts<Copy> | null;
 }
 
 /**
@@ -104,15 +86,14 @@ export function branchOf(
   return identity.coordination && { name: identity.coordination.branch, holdsPlan: false };
 }
 
-export function copyOf<Place>({ state }: BranchFacts<Place>): Copy<Place> | null {
-  return state.kind === 'empty' ? null : state.copy;
-}
+/** A log that cannot be read is still there. */
+export const hasLog = ({ log }: CopyFacts) => log.isErr() || log.value !== null;
+
+/** Undefined when the copy has no log that reads. */
+export const rowsOf = (copy: CopyFacts | null) => copy?.log.unwrapOr(null)?.rows;
 
 /** How many transitions of the first log the second lacks. */
-export function surplus(log: CopyLog | undefined, other: CopyLog | undefined): number {
-  if (log?.kind !== 'present') return 0;
-  const known = new Set(
-    other?.kind === 'present' ? other.rows.transitions.map(({ eventId }) => eventId) : [],
-  );
-  return log.rows.transitions.filter(({ eventId }) => !known.has(eventId)).length;
+export function surplus(log: EventLog | undefined, other: EventLog | undefined): number {
+  const known = new Set(other?.transitions.map(({ eventId }) => eventId));
+  return log?.transitions.filter(({ eventId }) => !known.has(eventId)).length ?? 0;
 }

@@ -1,4 +1,4 @@
-import type { Result } from 'neverthrow';
+import { err, ok, type Result } from 'neverthrow';
 import type { FrontmatterCode } from '../format/frontmatter.js';
 import type { FileCode, Problem } from '../problem/problem.js';
 import type { Time } from '../time/instant.js';
@@ -74,6 +74,22 @@ export function probeFrom({ basename, file, mainSubject, now, ...signs }: TaskSi
     blockedPreflight: isBlockedPreflight(facts),
     diagnostics: [...errors, ...diagnostics],
   };
+}
+
+/** The number of each open pull request by its head branch, from a map or a record. */
+export function pullRequestsOf(
+  given: unknown,
+): Result<ReadonlyMap<string, number>, Problem<'invalid-request'>> {
+  // By tag, since a Map from another realm fails instanceof, and a promise would pass for an empty record.
+  const tag = Object.prototype.toString.call(given);
+  if (tag === '[object Map]') return ok(given as Map<string, number>);
+  if (tag === '[object Object]')
+    return ok(new Map(Object.entries(given as Record<string, number>)));
+  return err({
+    code: 'invalid-request',
+    field: 'openPullRequests',
+    message: 'Pass the open pull requests as a map from branch to number, or {} for none.',
+  });
 }
 
 /** The tasks that have both a worktree and a branch. */

@@ -38,6 +38,25 @@ export function readRowLine(text: string, line: number): RowLine | undefined {
   return { text, line, id: idOf(value), value };
 }
 
+/** The lines that hold rows. */
+export function rowLinesOf(log: string): RowLine[] {
+  return splitLines(log).flatMap((text, index) => readRowLine(text, index + 1) ?? []);
+}
+
+export const textOfRows = (rows: readonly RowLine[]) =>
+  rows.map(({ text }) => `${text}\n`).join('');
+
+/** Whether a text is a sound log with every row of `log`, however it spaces and orders their keys. */
+export function holdsRows(text: string, log: string): boolean {
+  if (text === log) return true;
+  const rows = rowLinesOf(text);
+  const values = new Set(rows.map(({ value }) => canonicalJson(value)));
+  return (
+    rows.length === splitLines(text).filter((line) => !isBlank(line)).length &&
+    rowLinesOf(log).every(({ value }) => values.has(canonicalJson(value)))
+  );
+}
+
 /** The rows of `source` that `log` lacks, each once. Lines that do not read are passed over. */
 export function missingRows(source: string, log: string): RowLine[] {
   if (log.slice(0, source.length) === source) return [];

@@ -1,11 +1,11 @@
-import type { AgentCode } from '../agent/assignment.js';
 import type { EventLog } from '../log/rows.js';
-import { listSome, quote, type FileCode, type Problem } from '../problem/problem.js';
+import { listSome, quote, type Problem } from '../problem/problem.js';
+import { compareText } from '../text/text.js';
 import { parseWPPath } from '../work-package/file-name.js';
-import type { WPDiagnosticCode, WPFileCode } from '../work-package/metadata.js';
 import type { MissionIdentity } from './identity.js';
 import type { Lifecycle } from './lifecycle.js';
 import type { LogDiagnostic } from './log-diagnostics.js';
+import type { FileDiagnosticCode } from './roster.js';
 import type { WorkPackage } from './work-package.js';
 import type { WorkspacePlan } from './workspace.js';
 
@@ -15,18 +15,7 @@ export type MissionDiagnostic =
   | LogDiagnostic
   | HomeDiagnostic;
 
-/** Something wrong in one of a mission's files, other than its log. */
-export type FileDiagnosticCode =
-  | WPFileCode
-  | AgentCode
-  | FileCode
-  | WPDiagnosticCode
-  | 'wp-id-mismatch'
-  | 'wp-file-ambiguous'
-  | 'meta-number-invalid'
-  | 'lanes-invalid';
-
-/** Why the log that was read may not be the one that other tools use. `remedy` is a shell command that mends it. */
+/** Why the log that was read may not be the one that other tools use. `remedy` is the git commands that mend it, if any do. */
 export type HomeDiagnostic =
   | Problem<
       | 'coordination-branch-deleted'
@@ -95,4 +84,9 @@ export function wpNotFound(mission: Mission, wpId: string): WPNotFound {
 /** The name of the folder that holds a work package's review cycles. */
 export function wpSlugOf({ id, file }: WorkPackage): string {
   return parseWPPath(file ?? '')?.slug ?? id;
+}
+
+/** By folder name, the archived ones last. */
+export function inListOrder(a: Mission, b: Mission): number {
+  return Number(a.archived) - Number(b.archived) || compareText(a.folder, b.folder);
 }

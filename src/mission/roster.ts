@@ -1,14 +1,30 @@
 import { err, ok, type Result } from 'neverthrow';
-import { resolveAgent, UNKNOWN_TOOL, type AgentAssignment } from '../agent/assignment.js';
+import {
+  resolveAgent,
+  UNKNOWN_TOOL,
+  type AgentAssignment,
+  type AgentCode,
+} from '../agent/assignment.js';
 import { groupBy } from '../collection/group.js';
 import { unwrapText, type FileText } from '../format/file-text.js';
 import type { Lane } from '../lane/lane.js';
 import { isNumberedId, type WPId } from '../log/wp-id.js';
-import { listSome, type Problem } from '../problem/problem.js';
+import { listSome, type FileCode, type Problem } from '../problem/problem.js';
 import { compareText } from '../text/text.js';
 import { parseWPPath, type WPPath } from '../work-package/file-name.js';
 import { readWPFile, type WPFile, type WPMetadata } from '../work-package/metadata.js';
-import type { FileDiagnosticCode } from './mission.js';
+import type { WPDiagnosticCode, WPFileCode } from '../work-package/metadata.js';
+
+/** Something wrong in one of a mission's files, other than its log. */
+export type FileDiagnosticCode =
+  | WPFileCode
+  | AgentCode
+  | FileCode
+  | WPDiagnosticCode
+  | 'wp-id-mismatch'
+  | 'wp-file-ambiguous'
+  | 'meta-number-invalid'
+  | 'lanes-invalid';
 
 /** One work package's file. */
 export interface RosterEntry {

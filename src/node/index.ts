@@ -4,58 +4,34 @@
  *
  * @packageDocumentation
  */
-export { loadProfiles, type ProfileFolders } from './agent/profiles.js';
-
-export {
-  checkProject,
-  type CheckOptions,
-  type ProjectCheck,
-  type ProjectFinding,
-} from './check/check-project.js';
-export { repairMission, type Repaired, type RepairError } from './check/repair-mission.js';
-
 export type { GitOperation, OperationError } from './git/operation.js';
-export type { RevisionError } from './git/revision.js';
 export type { GitError } from './git/run.js';
 
-export { listInFlight, probeTask, type ProbeError, type ProbeOptions } from './lease/probe.js';
+export type { RevisionError } from './repository/revision.js';
 
-export type { ReadOptions } from './mission/address.js';
-export type { MetaError } from './mission/copy.js';
-export type { OpenError, ReadFrom } from './mission/open.js';
-export { readMission, type LoadError, type ReadError } from './mission/read-mission.js';
-export { readWorkPackage } from './mission/read-work-package.js';
+export type { ReadFrom, ReadOptions } from './locate/address.js';
+export type { MetaError } from './locate/copy.js';
+export type { OpenError } from './locate/home.js';
 
-export { readOpenSpecBoard, type OpenSpecBoard } from './openspec/read-board.js';
-export {
-  advanceChange,
-  answerChange,
-  escalateChange,
-  type PhaseWriteError,
-} from './openspec/write-phase.js';
+export { listInFlight, probeTask, type ProbeError, type ProbeOptions } from './read/leases.js';
+export { readMission, type LoadError, type ReadError } from './read/mission.js';
+export { readOpenSpecBoard, type OpenSpecBoard } from './read/openspec.js';
+export { loadProfiles, type ProfileFolders } from './read/profiles.js';
+export { readProject } from './read/project.js';
+export type { Project, ReadProjectOptions, UnreadableMission } from './read/project.js';
+export { resolveReviewReference } from './read/references.js';
+export type { ResolvedReference, Unresolved } from './read/references.js';
+export { readRetrospective } from './read/retrospective.js';
+export { listReviewCycles, readFeedback, type FeedbackError } from './read/reviews.js';
+export { readWorkPackage } from './read/work-package.js';
 
-export { readProject, type Project, type ReadProjectOptions } from './project/read-project.js';
-export type { UnreadableMission } from './project/reading.js';
+export type { CommitError } from './store/commit.js';
+export type { LockError, WaitOptions } from './store/lock.js';
+export type { AbortError } from './store/queue.js';
+export type { FileWriteError } from './store/replace.js';
+export type { RestoreError } from './store/undo.js';
 
-export {
-  createRetrospective,
-  readRetrospective,
-  type CreateRetrospectiveOptions,
-} from './retrospective/retrospective.js';
-
-export { listReviewCycles, readFeedback, type FeedbackError } from './review/cycles.js';
-export { rejectReview, type Rejected } from './review/reject.js';
-export {
-  resolveReviewReference,
-  type ResolvedReference,
-  type Unresolved,
-} from './review/resolve.js';
-
-export { watchProject, type ProjectUpdate, type WatchOptions } from './watch/watch-project.js';
-
-export type { CommitError } from './write/commit.js';
-export type { FileWriteError, RestoreError } from './write/file-changes.js';
-export type { LockError, WaitOptions } from './write/lock.js';
+export type { Written } from './write/append.js';
 export {
   annotateWorkPackage,
   markMerged,
@@ -65,7 +41,20 @@ export {
   startReview,
   type WriteError,
 } from './write/operations.js';
-export type { AbortError } from './write/queue.js';
-export type { SessionError, WriteOptions } from './write/session.js';
-export type { Stored, StoreError } from './write/store.js';
-export type { TransactionError, Written } from './write/transaction.js';
+export { advanceChange, answerChange, escalateChange } from './write/phase.js';
+export type { PhaseWriteError } from './write/phase.js';
+export { rejectReview, type Rejected } from './write/reject.js';
+export { repairMission, type Repaired, type RepairError } from './write/repair.js';
+export { createRetrospective, type CreateRetrospectiveOptions } from './write/retrospective.js';
+export type {
+  SessionError,
+  Stored,
+  StoreError,
+  TransactionError,
+  WriteOptions,
+} from './write/transaction.js';
+
+export { watchProject, type ProjectUpdate, type WatchOptions } from './watch/watch-project.js';
+
+export { checkProject } from './check/check-project.js';
+export type { CheckOptions, ProjectCheck, ProjectFinding } from './check/check-project.js';

@@ -1,5 +1,9 @@
-import { listSome, type Problem } from '../problem/problem.js';
+import type { Folder } from '../format/folder.js';
+import { inFile, listSome, type Problem } from '../problem/problem.js';
 import { METADATA_FILE } from './metadata.js';
+
+export const CHANGES_FOLDER = 'openspec/changes';
+export const ARCHIVE_FOLDER = 'archive';
 
 const CHANGE_FILES = [METADATA_FILE, 'proposal.md', 'tasks.md', 'design.md'];
 
@@ -10,7 +14,7 @@ const MAX_LEVELS = 3;
  * The changes inside a folder that only groups others, as paths within it. OpenSpec does not see
  * them. `files` are the folder's files at any depth.
  */
-export function nestedChangesIn(files: readonly string[]): string[] {
+function nestedChangesIn(files: readonly string[]): string[] {
   const paths = files.map((file) => file.split('/'));
   const startsChange = (steps: readonly string[], level: number) =>
     level === steps.length - 1
@@ -26,10 +30,16 @@ export function nestedChangesIn(files: readonly string[]): string[] {
   return [...new Set(roots)];
 }
 
-export function nestedChanges(folder: string, nested: readonly string[]): Problem<'change-nested'> {
+/** Set for a folder that only groups other changes. Looking deeper waits until it has no file of its own. */
+export function nestingOf(project: Folder, folder: string): Problem<'change-nested'> | undefined {
+  const directory = `${CHANGES_FOLDER}/${folder}`;
+  const entries = project.list(directory).unwrapOr([]);
+  if (entries.some((entry) => entry.isFile() && !entry.name.startsWith('.'))) return undefined;
+  const nested = nestedChangesIn(project.walk(directory).unwrapOr([]));
+  if (nested.length === 0) return undefined;
   const paths = listSome(nested.map((path) => `${folder}/${path}`));
-  return {
+  return inFile(project.nameOf(directory), {
     code: 'change-nested',
     message: `${folder} is not a change, but a folder that holds ${paths}. OpenSpec sees only changes directly under openspec/changes: move them there.`,
-  };
+  });
 }

@@ -1,4 +1,5 @@
 import { match } from 'ts-pattern';
+import type { HandleError } from '../mission/handle.js';
 import type { Mission } from '../mission/mission.js';
 import { instantOf, type Time } from '../time/instant.js';
 
@@ -34,6 +35,20 @@ export type RetrospectiveOutcome =
       readonly handle: string;
       readonly candidates: readonly MissionRef[];
     };
+
+export function refOf({ id, slug, directory }: MissionRef): MissionRef {
+  return { id, slug, directory };
+}
+
+/** The outcome for a handle that names no mission, or several. */
+export function unmatchedHandle(
+  handle: string,
+  { code: kind, candidates }: HandleError<MissionRef>,
+): RetrospectiveOutcome {
+  return kind === 'mission-ambiguous'
+    ? { kind, handle, candidates: candidates.map(refOf) }
+    : { kind, handle };
+}
 
 /** What a mission lacks for a record to be made without inventing anything. */
 export function missingArtifacts({ documents, workPackages, log }: Mission): string[] {

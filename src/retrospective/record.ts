@@ -3,8 +3,10 @@ import * as z from 'zod/mini';
 import type { InputCode } from '../format/limits.js';
 import { parseYamlMapping, renderYaml } from '../format/yaml.js';
 import { renderJsonLine } from '../log/render-json.js';
+import type { EventLog } from '../log/rows.js';
 import type { MissionIdentity } from '../mission/identity.js';
 import type { Problem } from '../problem/problem.js';
+import { referencedArtifacts } from '../review/log-pointers.js';
 import { parseFields } from '../schema/fields.js';
 import { once } from '../schema/once.js';
 import type { Instant } from '../time/instant.js';
@@ -113,7 +115,8 @@ export function planRecord(
   return ok({ record, row });
 }
 
-/** Whether a log has the row that announces a record which this library made. */
-export function announcesRecord(log: string): boolean {
-  return log.includes(`"generator_version": "${GENERATOR}"`);
+/** The review files that a log points to, and the record if this library announced one there. */
+export function filesNamedIn(log: { readonly text: string; readonly rows: EventLog }): string[] {
+  const hasRecord = log.text.includes(`"generator_version": "${GENERATOR}"`);
+  return [...referencedArtifacts(log.rows), ...(hasRecord ? [RECORD_FILE] : [])];
 }

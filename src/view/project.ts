@@ -1,6 +1,7 @@
-import type { Result } from 'neverthrow';
+import { ok, type Result } from 'neverthrow';
 import type { InputCode } from '../format/limits.js';
-import type { FileCode, Problem } from '../problem/problem.js';
+import { parseYamlMapping } from '../format/yaml.js';
+import { inFile, type FileCode, type Problem } from '../problem/problem.js';
 import { valueAt, type Mapping } from '../schema/mapping.js';
 import { isBlank } from '../text/text.js';
 import { versionOf } from '../write/settings.js';
@@ -18,6 +19,18 @@ export interface ProjectFacts {
   readonly health: 'healthy' | 'schema_drift';
   /** Says why, when one of those files cannot be read. Its facts are then null. */
   readonly settingsDiagnostics: readonly ConfigError[];
+}
+
+/** A missing file is empty. */
+export function parseSettings(
+  file: string,
+  read: Result<string | null, Problem<FileCode>>,
+): Result<Mapping, ConfigError> {
+  return read
+    .andThen((text) =>
+      text === null ? ok({}) : parseYamlMapping(text, { syntax: 'config-invalid' }),
+    )
+    .mapErr((problem) => inFile(file, problem));
 }
 
 const SUPPORTED_SCHEMA = 3;

@@ -10,7 +10,8 @@ import { listSome } from '../problem/problem.js';
 import { withStorableReferences } from './references.js';
 import { invalidWPId, type RefusalsByKind } from './refusal.js';
 import type { MoveRequest } from './requests.js';
-import { batchOf, checkClaimable, type Batch, type Step } from './step.js';
+import { batchOf } from './slots.js';
+import { checkClaimable, type Batch, type Step } from './step.js';
 import { checkEvidence } from './validate.js';
 
 type MoveRefusal = RefusalsByKind['move'];

@@ -14,7 +14,7 @@ import { isBlank } from '../text/text.js';
 import { addMicroseconds, instantOf, invalidTime, type Instant } from '../time/instant.js';
 import { planBatches } from './operations.js';
 import { withReviewRef } from './references.js';
-import type { CommonRefusal, Refusal } from './refusal.js';
+import { missionArchived, type CommonRefusal, type Refusal } from './refusal.js';
 import type { WriteFacts, WriteKind, WriteRequest } from './requests.js';
 import { isEmptyDelta, type Batch } from './step.js';
 import { checkRequest } from './validate.js';
@@ -202,13 +202,9 @@ export function stampBatches(
 }
 
 export function checkWritable({ layout, slug, archived }: Mission): Result<void, CommonRefusal> {
-  if (layout === 'log' && !archived) return ok();
-  return err({
-    code: 'mission-read-only',
-    message: archived
-      ? `${slug} is archived. Move its folder back to the top of kitty-specs before writing.`
-      : `${slug} keeps its lanes in the old ${layout} layout. Migrate it with Spec Kitty before writing.`,
-  });
+  if (archived) return err(missionArchived(slug));
+  const message = `${slug} keeps its lanes in the old ${layout} layout. Migrate it with Spec Kitty before writing.`;
+  return layout === 'log' ? ok() : err({ code: 'mission-read-only', message });
 }
 
 /**

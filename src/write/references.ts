@@ -15,6 +15,13 @@ export function isMoveBack({ from, to }: Move): boolean {
   return (to === Lane.Claimed || to === Lane.InProgress) && isFinishedOrInReview(from);
 }
 
+/** Whether a move ends a review, or sends the work back before one has begun. */
+export function endsReview({ from, to }: Move): boolean {
+  return (
+    from !== to && (from === Lane.InReview || to === Lane.Approved || isMoveBack({ from, to }))
+  );
+}
+
 const isFinishedOrInReview = (lane: Lane) =>
   wpStateFor(lane).progressBucket === 'review' || wpStateFor(lane).isTerminal;
 

@@ -63,3 +63,8 @@ export function invalidWPId(wpId: string): InvalidWPId {
     message: `${quote(wpId)} must be WP and digits, such as WP01.`,
   };
 }
+
+export function missionArchived(name: string): Problem<'mission-read-only'> {
+  const message = `${name} is archived. Move its folder back to the top of kitty-specs before writing.`;
+  return { code: 'mission-read-only', message };
+}

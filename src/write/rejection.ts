@@ -32,7 +32,8 @@ import { instantOf, invalidTime } from '../time/instant.js';
 import { checkWritable, stampBatches, type WritePlan } from './plan.js';
 import type { CommonRefusal } from './refusal.js';
 import type { WriteFacts } from './requests.js';
-import { batchOf, type Step } from './step.js';
+import { batchOf } from './slots.js';
+import type { Step } from './step.js';
 
 /** Sends a work package back with feedback. */
 export interface RejectRequest {

@@ -7,8 +7,9 @@ import { actorName, type AnnotationDelta } from '../log/rows.js';
 import { isClaim } from '../log/rule-set.js';
 import type { Mission } from '../mission/mission.js';
 import type { WorkPackage } from '../mission/work-package.js';
+import { isBlank } from '../text/text.js';
 import { isMoveBack } from './references.js';
-import type { Step } from './step.js';
+import type { Batch, Step } from './step.js';
 
 // The annotation that keeps a work package's claim and subtasks in step with its moves.
 
@@ -46,7 +47,7 @@ function nameClaimant({ log }: Mission, claim: Step): AnnotationDelta {
   return isShadowed ? { agent: String(claim.policyMetadata?.agent) } : {};
 }
 
-export function slotsAfter(
+function slotsAfter(
   mission: Mission,
   wp: WorkPackage | undefined,
   steps: readonly Step[],
@@ -59,4 +60,21 @@ export function slotsAfter(
   if (last.to === Lane.Planned && isMoveBack(last)) return release(mission, wp);
   const isApproval = wpStateFor(last.to).isMergeReady && !wpStateFor(last.from).isMergeReady;
   return isApproval ? fillAgent(mission, wp, last.actor) : {};
+}
+
+/** Spec Kitty takes the holder of a claim from `policy_metadata.agent`, not from the actor. */
+function withClaimAgent(step: Step): Step {
+  if (!isClaim(step) || !isBlank(step.policyMetadata?.agent)) return step;
+  return { ...step, policyMetadata: { ...step.policyMetadata, agent: actorName(step.actor) } };
+}
+
+/** Some moves of one work package, with the annotation that goes with them. */
+export function batchOf(
+  mission: Mission,
+  wp: WorkPackage | undefined,
+  moves: readonly [Step, ...Step[]],
+): Batch {
+  const [{ wpId, actor, annotation }] = moves;
+  const steps = moves.map(withClaimAgent);
+  return { wpId, actor, steps, annotation: { ...slotsAfter(mission, wp, steps), ...annotation } };
 }

@@ -15,7 +15,8 @@ import type {
   StartReviewRequest,
   WriteKind,
 } from './requests.js';
-import { along, batchOf, checkClaimable, type Batch, type Step } from './step.js';
+import { batchOf } from './slots.js';
+import { along, checkClaimable, type Batch, type Step } from './step.js';
 
 type Planned<Kind extends WriteKind> = Result<Batch[], RefusalsByKind[Kind]>;
 

@@ -2,18 +2,15 @@ import { err, ok, type Result } from 'neverthrow';
 import type { DisplayLane, Lane } from '../lane/lane.js';
 import type { NextLane } from '../lane/table.js';
 import { encodeDelta } from '../log/encode-row.js';
-import { actorName, type AnnotationDelta } from '../log/rows.js';
-import { isClaim } from '../log/rule-set.js';
+import type { AnnotationDelta } from '../log/rows.js';
 import { isClosed } from '../mission/lifecycle.js';
 import type { Mission } from '../mission/mission.js';
 import { hasUnknownDependencies, unmetDependencies } from '../mission/readiness.js';
 import type { WorkPackage } from '../mission/work-package.js';
 import { listSome } from '../problem/problem.js';
 import { isMapping } from '../schema/mapping.js';
-import { isBlank } from '../text/text.js';
 import type { NotClaimable } from './refusal.js';
 import type { MoveFields, WPRequest } from './requests.js';
-import { slotsAfter } from './slots.js';
 
 /** A move that has passed its checks. */
 export interface Step extends MoveFields {
@@ -35,23 +32,6 @@ export function along<From extends Lane>(
   fields: Omit<MoveFields, 'to'>,
 ): Step {
   return { ...fields, from, to };
-}
-
-/** Spec Kitty takes the holder of a claim from `policy_metadata.agent`, not from the actor. */
-function withClaimAgent(step: Step): Step {
-  if (!isClaim(step) || !isBlank(step.policyMetadata?.agent)) return step;
-  return { ...step, policyMetadata: { ...step.policyMetadata, agent: actorName(step.actor) } };
-}
-
-/** Some moves of one work package, with the annotation that goes with them. */
-export function batchOf(
-  mission: Mission,
-  wp: WorkPackage | undefined,
-  moves: readonly [Step, ...Step[]],
-): Batch {
-  const [{ wpId, actor, annotation }] = moves;
-  const steps = moves.map(withClaimAgent);
-  return { wpId, actor, steps, annotation: { ...slotsAfter(mission, wp, steps), ...annotation } };
 }
 
 export function checkClaimable(mission: Mission, wp: WorkPackage): Result<void, NotClaimable> {

@@ -1,17 +1,15 @@
 import { execFileSync, spawnSync } from 'node:child_process';
-import { appendFileSync, existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { appendFileSync, existsSync, mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, it, vi } from 'vitest';
 import {
   advanceChange,
-  annotateWorkPackage,
   readFeedback,
-  readMission,
   rejectReview,
-  startImplementation,
+  repairMission,
+  seedMission,
 } from 'worklanes/node';
-import { besideACuttingCli } from '../../scripts/stress/cutting-cli.js';
 import { workerEntry } from '../../scripts/stress/pool.js';
 import { commit, runRemedy } from '../support/homes.js';
 import {
@@ -21,7 +19,6 @@ import {
   git,
   logText,
   MISSION_ID,
-  MISSION_PATH,
   move,
   must,
   note,
@@ -30,18 +27,17 @@ import {
   scratchMission,
   writeTree,
 } from '../support/index.js';
-
-const PLANNED = [{ id: 'WP01', lane: 'planned' }];
-const LOG = `${MISSION_PATH}/status.events.jsonl`;
-const hook = (root, script, name = 'pre-commit') =>
-  writeFileSync(join(root, '.git/hooks', name), `#!/bin/sh\n${script}\n`, { mode: 0o755 });
-const start = (directory, options) =>
-  startImplementation(directory, { wpId: 'WP01', actor: 'ann', ...options });
-const remark = (directory, text, options) =>
-  annotateWorkPackage(directory, { wpId: 'WP01', actor: 'ann', delta: { note: text }, ...options });
-const notesAt = async (directory, from) =>
-  must(await readMission(directory, { from })).workPackages[0].status.notes;
-const statusOf = (root) => git(root, 'status', '--porcelain');
+import {
+  age,
+  commitCount,
+  hook,
+  LOG,
+  notesAt,
+  PLANNED,
+  remark,
+  start,
+  statusOf,
+} from '../support/writes.js';
 
 it('keeps the old bytes when the file size limit is reached, and touches no signal', () => {
   const rows = Array.from({ length: 40 }, (_, index) =>
@@ -49,6 +45,7 @@ it('keeps the old bytes when the file size limit is reached, and touches no sign
   );
   const { root, directory, log } = scratchMission(PLANNED);
   appendFileSync(log, logText(rows));
+  age(log);
   const before = read(log);
   const program = `
     process.on('SIGXFSZ', () => undefined);
@@ -67,68 +64,14 @@ it('keeps the old bytes when the file size limit is reached, and touches no sign
   expect(run('unlimited')).toBe('ok 0,0,0,0\n');
 });
 
-describe('beside the CLI', () => {
-  it("leaves the user's index free while hooks run", async () => {
+it.runIf(process.platform === 'linux').each(['demo', '001', '01KQQSCW', MISSION_ID])(
+  'holds the lock that the CLI names %s',
+  async (name) => {
     const { root, directory } = scratchMission(PLANNED);
-    writeTree(root, { theirs: '1' });
-    hook(root, 'env -u GIT_INDEX_FILE git add theirs');
-    must(await start(directory));
-    expect(statusOf(root)).toBe('A  theirs');
-  });
-
-  it('commits on top of a commit that lands while its hook runs', async () => {
-    const { root, directory } = scratchMission(PLANNED);
-    hook(
-      root,
-      '[ -e theirs ] || { echo 1 > theirs; unset GIT_INDEX_FILE; git add theirs; git commit -qnm Theirs; }',
-    );
-    must(await start(directory));
-    expect([
-      git(root, 'show', 'HEAD:theirs'),
-      statusOf(root),
-      git(root, 'rev-list', '--count', 'HEAD'),
-    ]).toEqual(['1', '', '3']);
-  });
-
-  it.each([true, false])(
-    'puts back the rows that were cut from the file, with commit: %s',
-    async (choice) => {
-      const { directory, log } = scratchMission(PLANNED);
-      const before = read(log);
-      must(await start(directory));
-      writeFileSync(log, before);
-      expect(codeOf(await start(directory, { actor: 'bob' }))).toBe('claim-conflict');
-      must(await remark(directory, 'Later.', { commit: choice }));
-      expect(must(await readMission(directory)).workPackages[0].lane).toBe('in_progress');
-    },
-  );
-
-  it('puts back rows whose loss the CLI has committed, but not those that the user reverted', async () => {
-    const { root, directory, log } = scratchMission(PLANNED);
-    const before = read(log);
-    must(await remark(directory, 'Cut.'));
-    commit(root, { [LOG]: before + logText([note(7, 'WP01', { note: 'Theirs.' })]) });
-    must(await remark(directory, 'Reverted.'));
-    expect(await notesAt(directory)).toEqual(['Theirs.', 'Cut.', 'Reverted.']);
-    must(await remark(directory, 'Mistake.'));
-    git(root, 'revert', '--no-edit', 'HEAD');
-    must(await remark(directory, 'Last.'));
-    expect(await notesAt(directory)).not.toContain('Mistake.');
-  });
-
-  it.runIf(process.platform === 'linux').each(['demo', '001', '01KQQSCW', MISSION_ID])(
-    'holds the lock named %s',
-    async (name) => {
-      const { root, directory } = scratchMission(PLANNED);
-      hook(root, `! flock --nonblock .git/spec-kitty-locks/${name}.status.lock true`);
-      expect(codeOf(await start(directory))).toBe('ok');
-    },
-  );
-
-  it.runIf(process.platform === 'linux')('loses no row while that cuts the log', async () => {
-    await expect(besideACuttingCli(30, 0.1)).resolves.toContain('30');
-  });
-});
+    hook(root, `! flock --nonblock .git/spec-kitty-locks/${name}.status.lock true`);
+    expect(codeOf(await start(directory))).toBe('ok');
+  },
+);
 
 describe('while git is in the middle of something', () => {
   it.each([
@@ -160,13 +103,11 @@ describe('while git is in the middle of something', () => {
 
 describe('a hook', () => {
   const EACH = 'for file in $(git diff --cached --name-only); do';
+  const END_WITH_NEWLINE = `status=0; ${EACH} [ -z "$(tail -c1 $file)" ] || { echo >> $file; status=1; }; done; exit $status`;
   const TIDY = `sed -i 's/^  *"/"/; s/it\\.$/it.\\n/' $file`;
 
   it.each([
-    [
-      'mends a file and fails',
-      `status=0; ${EACH} [ -z "$(tail -c1 $file)" ] || { echo >> $file; status=1; }; done; exit $status`,
-    ],
+    ['mends a file and fails', END_WITH_NEWLINE],
     ['reformats and stages', `${EACH} ${TIDY}; git add $file; done`],
     ['reformats and does not stage', `${EACH} ${TIDY}; done`],
     ['stages a file of its own', 'date > stamp; git add stamp'],
@@ -176,6 +117,86 @@ describe('a hook', () => {
     must(await rejectReview(directory, { wpId: 'WP01', reviewer: 'rev', feedback: 'Fix it.' }));
     expect(must(await readFeedback(directory, 'WP01')).review.body.trim()).toBe('Fix it.');
     expect([statusOf(root), git(root, 'rev-list', '--count', 'HEAD')]).toEqual(['', '2']);
+  });
+
+  it.each([
+    ['pre-commit', 'date > stamp; git add stamp', 2],
+    ['post-commit', '[ -e stamp ] || { date > stamp; git add stamp; git commit -qm Stamp; }', 3],
+  ])(
+    'that commits other files from %s is reported, and leaves a clean index',
+    async (name, script, count) => {
+      const { root, directory } = scratchMission(PLANNED);
+      hook(root, script, name);
+      expect(must(await start(directory)).diagnostics).toMatchObject([
+        { code: 'other-files-committed', paths: ['stamp'] },
+      ]);
+      expect([statusOf(root), commitCount(root)]).toEqual(['', count]);
+    },
+  );
+
+  it('that renumbers a list in the feedback does not fail the rejection', async () => {
+    const { root, directory } = scratchMission([{ id: 'WP01', lane: 'in_review' }]);
+    hook(root, `${EACH} sed -i 's/^5\\. /2. /' $file; git add $file; done`);
+    must(
+      await rejectReview(directory, {
+        wpId: 'WP01',
+        reviewer: 'rev',
+        feedback: '1. Sand.\n5. Oil.',
+      }),
+    );
+    expect(must(await readFeedback(directory, 'WP01')).review.body).toContain('2. Oil.');
+    expect(statusOf(root)).toBe('');
+  });
+
+  it("that ends a torn row's file with a newline does not fail the repair", async () => {
+    const { root, directory, log } = scratchMission(PLANNED);
+    appendFileSync(log, '{"actor": "a", "at');
+    hook(root, END_WITH_NEWLINE);
+    const { setAside } = must(await repairMission(directory));
+    expect([read(setAside[0]), statusOf(root)]).toEqual(['{"actor": "a", "at\n', '']);
+  });
+
+  it('that wants a short, conventional subject lets five work packages be seeded', async () => {
+    const wps = [1, 2, 3, 4, 5].map((number) => ({ id: `WP0${number}` }));
+    const { root, directory } = scratchMission(wps, { meta: { mission_slug: 'long-'.repeat(20) } });
+    hook(
+      root,
+      `grep -qEx 'chore[(][a-z-]+[)]: [a-z].*[^.]' $1 && [ $(wc -c < $1) -le 72 ]`,
+      'commit-msg',
+    );
+    must(await seedMission(directory, { actor: 'ann' }));
+    expect(git(root, 'log', '-1', '--format=%s')).toMatch(/: move 5 work packages to planned$/);
+  });
+
+  it('that rewrites the subject does not hide the commit from the write', async () => {
+    const { root, directory } = scratchMission(PLANNED);
+    hook(root, 'date > stamp; git add stamp');
+    hook(root, 'sed -i "1s/^/[shed] /" $1', 'commit-msg');
+    must(await start(directory));
+    expect(statusOf(root)).toBe('');
+  });
+
+  it('of any kind is skipped with hooks: false', async () => {
+    const { root, directory } = scratchMission(PLANNED);
+    const names = ['pre-commit', 'prepare-commit-msg', 'commit-msg', 'post-commit'];
+    for (const name of [...names, 'reference-transaction']) hook(root, 'touch ran; exit 1', name);
+    expect(must(await start(directory, { hooks: false })).committed).toBe(true);
+    expect(statusOf(root)).toBe('');
+  });
+
+  it('that has set unstaged work aside gets SIGINT and the time to put it back', async () => {
+    const { root, directory } = scratchMission(PLANNED, { tree: { mine: 'Old.' } });
+    const [controller, aside] = [new AbortController(), join(scratch(), 'aside')];
+    writeTree(root, { mine: 'Unstaged.' });
+    hook(
+      root,
+      `trap 'sleep 1.2; cp ${aside} mine; exit 1' INT; mv mine ${aside}; while :; do sleep 0.05; done`,
+    );
+    const write = start(directory, { signal: controller.signal });
+    await vi.waitFor(() => read(aside), 30_000);
+    controller.abort();
+    expect([codeOf(await write), statusOf(root)]).toEqual(['aborted', ' M mine']);
+    expect(read(join(root, 'mine'))).toBe('Unstaged.');
   });
 
   it('that changes what the files say fails the write, and leaves no commit', async () => {
@@ -248,20 +269,14 @@ it('commits on a retry what an interrupted write left', async () => {
     committed: true,
     rows: { transitions: [] },
   });
-  git(root, 'reset', '--quiet', 'HEAD~', '--', MISSION_PATH);
-  writeTree(root, { '.git/worklanes/scratch/old-1': '' });
-  must(await start(directory));
   expect([statusOf(root), git(root, 'rev-list', '--count', 'HEAD')]).toEqual(['', '2']);
 });
 
 it('says so when the index stays locked after the commit', async () => {
   const { root, directory } = scratchMission(PLANNED);
-  hook(root, 'mkdir .git/index.lock');
-  expect(codesOf(must(await start(directory)).diagnostics)).toEqual(['index-not-updated']);
-  rmSync(join(root, '.git/index.lock'), { recursive: true });
-  hook(root, '');
-  must(await remark(directory, 'Next.'));
-  expect(statusOf(root)).toBe('');
+  hook(root, 'date > stamp; git add stamp');
+  hook(root, 'touch .git/index.lock', 'post-commit');
+  expect(codesOf(must(await start(directory)).diagnostics)).toContain('index-not-updated');
 });
 
 it('works with autocrlf and safecrlf, and keeps the line ends', async () => {

@@ -24,6 +24,7 @@ import {
   under,
   writeTree,
 } from '../support/index.js';
+import { age } from '../support/writes.js';
 
 const NAME = '001-demo-01KQQSCW';
 const BRANCH = `kitty/mission-${NAME}`;
@@ -98,7 +99,7 @@ describe('a coordinated mission', () => {
     expect(await laneAt(directory)).toBe('in_review');
     expect(errorOf(await block(directory))).toMatchObject({
       code: 'coordination-worktree-missing',
-      message: expect.stringContaining('worktree add'),
+      remedy: expect.stringContaining('worktree add'),
     });
     git(root, 'worktree', 'add', '--quiet', join(scratch(), 'elsewhere'), BRANCH);
     must(await block(directory));
@@ -234,6 +235,7 @@ it('writes an uncoordinated mission in the main checkout, unless only the worktr
   const lane = join(root, '.worktrees/lane-a');
   git(root, 'worktree', 'add', '--quiet', '-b', 'lane-a', lane);
   writeTree(lane, under('kitty-specs/002-new', missionFiles([{ id: 'WP01', lane: 'planned' }])));
+  age(join(lane, 'kitty-specs/002-new/status.events.jsonl'));
   must(await block(join(lane, MISSION_PATH)));
   must(await block(join(lane, 'kitty-specs/002-new')));
   expect([await laneAt(directory), await laneAt(join(lane, 'kitty-specs/002-new'))]).toEqual([

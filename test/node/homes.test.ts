@@ -1,4 +1,4 @@
-import { existsSync, rmSync, writeFileSync } from 'node:fs';
+import { rmSync, writeFileSync } from 'node:fs';
 import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -10,11 +10,9 @@ import {
   commit,
   FOLDER,
   identify,
-  LIVE,
   LOG,
   PATH,
   planFiles,
-  REPOSITORIES,
   runningMission,
   runRemedy,
   STALE,
@@ -46,148 +44,21 @@ const lanesOf = ({ workPackages }) => workPackages.map(({ lane }) => lane).join(
 
 const [FLAT, COORDINATED, ...DEFAULTS] = Object.keys(TOPOLOGIES);
 const BRANCHED = [COORDINATED, ...DEFAULTS];
-const MISSING = 'coordination-worktree-missing';
 
-const land =
-  (mark) =>
-  ({ main, own, meta }) => {
-    commit(own, { [LOG]: STALE });
-    commit(main, planFiles({ ...meta, ...mark }, LIVE));
-  };
-
-/** The topologies that a state applies to, how to reach it, and what must then hold. */
-const STATES = {
-  'as created': [[FLAT], () => undefined, { source: 'checkout' }],
-  'left out of a sparse checkout': [
-    Object.keys(TOPOLOGIES),
-    ({ main, own, meta }) =>
-      git(
-        meta.topology === 'lanes' ? main : own,
-        'sparse-checkout',
-        'set',
-        '--no-cone',
-        '/*',
-        '!status.events.jsonl',
-      ),
-    { source: 'revision', refusal: 'log-not-checked-out' },
-  ],
-  'with its worktree': [BRANCHED, () => undefined, { source: 'worktree' }],
-  'with only its branch': [
-    BRANCHED,
-    ({ removeWorktree }) => removeWorktree(),
-    { source: 'branch', refusal: MISSING },
-  ],
-  'with its worktree deleted by hand': [
-    BRANCHED,
-    ({ own }) => rmSync(own, { recursive: true }),
-    { source: 'branch', refusal: MISSING },
-  ],
-  'with only a remote-tracking branch': [
-    BRANCHED,
-    ({ main, removeWorktree }) => {
-      removeWorktree();
-      git(main, 'update-ref', `refs/remotes/origin/${BRANCH}`, BRANCH);
-      git(main, 'branch', '-D', BRANCH);
-    },
-    { source: 'branch', refusal: MISSING },
-  ],
-  'with its worktree on another commit': [
-    BRANCHED,
-    ({ own }) => git(own, 'switch', '--quiet', '--detach', 'HEAD~'),
-    { source: 'branch', refusal: MISSING, diagnostic: MISSING },
-  ],
-  'with its folder missing from its worktree': [
-    BRANCHED,
-    ({ removeFolder }) => removeFolder(),
-    { source: 'branch', refusal: MISSING, diagnostic: MISSING },
-  ],
-  'with a branch that never got a lane row': [
-    [COORDINATED],
-    ({ main, own }) => {
-      commit(own, { [LOG]: '{"event_type": "MissionCreated"}' });
-      commit(main, { [LOG]: LIVE });
-    },
-    { source: 'checkout', refusal: 'main-checkout-ahead', diagnostic: 'main-checkout-ahead' },
-  ],
-  'with a branch that never got the folder': [
-    [COORDINATED],
-    ({ main, own, removeFolder, removeWorktree }) => {
-      removeFolder();
-      commit(own, {});
-      removeWorktree();
-      commit(main, { [LOG]: LIVE });
-    },
-    { source: 'checkout', refusal: 'main-checkout-ahead', diagnostic: 'main-checkout-ahead' },
-  ],
-  'with a row that only the main checkout has': [
-    [COORDINATED],
-    ({ main }) => commit(main, { [LOG]: STALE + logText([move(9, 'WP02', 'planned', 'blocked')]) }),
-    { source: 'worktree', diagnostic: 'logs-diverged' },
-  ],
-  'with no branch': [
-    [COORDINATED],
-    ({ main, removeWorktree }) => {
-      removeWorktree();
-      git(main, 'branch', '-D', BRANCH);
-      commit(main, { [LOG]: LIVE });
-    },
-    {
-      source: 'checkout',
-      refusal: 'coordination-branch-deleted',
-      diagnostic: 'coordination-branch-deleted',
-    },
-  ],
-  'merged by 3.2, with its worktree kept': [
-    [COORDINATED],
-    land({ baseline_merge_commit: 'abc1234' }),
-    { source: 'checkout', isClosed: true },
-  ],
-  'merged by 4.x, with its worktree kept': [
-    BRANCHED,
-    land({ merged_at: timeAt(50) }),
-    { source: 'checkout', isClosed: true },
-  ],
-};
-
-describe.each(Object.keys(REPOSITORIES))('in a %s repository', (repository) => {
-  const cells = Object.entries(STATES).flatMap(([state, [topologies]]) =>
-    topologies.map((topology) => [topology, state]),
-  );
-
-  it.each(cells)('a %s mission %s has one board and one holder', async (topology, state) => {
-    const [, arrange, expected] = STATES[state];
-    const world = runningMission(topology, repository);
-    await sleep(60);
-    const previous = must(await readProject(world.main));
-    arrange(world);
-    const places = [world.main, world.lane, world.own].filter((place) => existsSync(place));
-
-    for (const place of places) {
-      const mission = must(await readMission(join(place, PATH)));
-      expect([lanesOf(mission), mission.source.kind]).toEqual(['claimed,planned', expected.source]);
-      expect(codesOf(mission.diagnostics)).toEqual([expected.diagnostic ?? []].flat());
-      expect(must(await readProject(place))).toMatchObject({
-        missions: [mission],
-        diagnostics: [],
-      });
-      expect(codeOf(await start(place, 'WP01', 'bob'))).toBe(expected.refusal ?? 'claim-conflict');
-    }
-    const before = must(await readProject(world.main, { previous }));
-    expect(before).toEqual(must(await readProject(world.main)));
-
-    if (expected.refusal) runRemedy(errorOf(await start(world.lane, 'WP02', 'bob')));
-    const claims = [];
-    for (const [index, place] of places.entries())
-      claims.push(codeOf(await start(place, 'WP02', `agent-${index}`)));
-    expect(claims).toEqual(
-      places.map((_, index) =>
-        expected.isClosed ? 'mission-closed' : index === 0 ? 'ok' : 'claim-conflict',
-      ),
-    );
-    const [after] = must(await readProject(world.main, { previous: before })).missions;
-    expect(lanesOf(after)).toBe(expected.isClosed ? 'claimed,planned' : 'claimed,in_progress');
-  });
-});
+it.each(['003-bike-lane-map', '003-bus-lane-a'])(
+  'lists the mission %s on its own branch',
+  async (name) => {
+    const root = scratchRepository(under('kitty-specs/003-bike', missionFiles([{ id: 'WP01' }])));
+    const [branch, worktree] = [`kitty/mission-${name}`, join(scratch(), name)];
+    git(root, 'worktree', 'add', '--quiet', '-b', branch, worktree);
+    const meta = { ...TOPOLOGIES[DEFAULTS[0]], mission_branch: branch };
+    commit(worktree, under(`kitty-specs/${name}`, missionFiles([{ id: 'WP01' }], meta)));
+    const folders = async () => must(await readProject(root)).missions.map(({ folder }) => folder);
+    expect(await folders()).toEqual(['003-bike', name]);
+    git(root, 'worktree', 'remove', worktree);
+    expect(await folders()).toEqual(['003-bike', name]);
+  },
+);
 
 describe('a worktree that cannot find the main checkout', () => {
   it('is not written in a bare repository until the target branch is checked out', async () => {

@@ -10,16 +10,17 @@ import {
   errorOf,
   git,
   logText,
-  MISSION_PATH,
+  missionFiles,
   move,
   must,
   read,
   scratchMission,
   scratchRepository,
+  under,
   writeTree,
 } from '../support/index.js';
+import { age, hook, LOG } from '../support/writes.js';
 
-const LOG = `${MISSION_PATH}/status.events.jsonl`;
 const TWO = ['WP01', 'WP02'].map((id) => ({ id, lane: 'planned' }));
 const lanesIn = async (directory) =>
   must(await readMission(directory)).workPackages.map(({ lane }) => lane);
@@ -150,6 +151,24 @@ describe('repairMission', () => {
     expect(read(join(main, COORDINATED_LOG))).toBe(LIVE);
   });
 
+  it('takes its first commit back when the second fails', async () => {
+    const { main, own } = runningMission('coordinated 3.2');
+    for (const checkout of [main, own]) commit(checkout, { [COORDINATED_LOG]: conflict(LIVE, '') });
+    hook(main, '[ "$(git branch --show-current)" = work ]');
+    const before = [main, own].map(stateOf);
+    expect(errorOf(await repairMission(join(main, 'kitty-specs', FOLDER))).code).toBe(
+      'commit-failed',
+    );
+    expect([main, own].map(stateOf)).toEqual(before);
+  });
+
+  it('leaves an archived mission as it is', async () => {
+    const root = scratchRepository(under('kitty-specs/archive/001-demo', missionFiles(TWO)));
+    const before = stateOf(root);
+    const refused = errorOf(await repairMission(join(root, 'kitty-specs/archive/001-demo')));
+    expect([refused.code, stateOf(root)]).toEqual(['mission-read-only', before]);
+  });
+
   it('refuses to mend a log that is only on a branch', async () => {
     const { main, own } = runningMission('coordinated 3.2');
     commit(own, { [COORDINATED_LOG]: conflict(LIVE, '') });
@@ -171,6 +190,7 @@ describe('repairMission', () => {
       fc.asyncProperty(damage, async ([parts, bad, tail]) => {
         const { root, directory, log } = scratchMission(TWO);
         writeTree(root, { [LOG]: read(log) + bad + parts.join('') + tail });
+        age(log);
         const before = stateOf(root);
         const first = await repairMission(directory);
         expect(first.isErr()).toBe(bad !== '');

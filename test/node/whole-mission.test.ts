@@ -30,6 +30,7 @@ import {
   scratchMission,
   writeTree,
 } from '../support/index.js';
+import { age } from '../support/writes.js';
 
 const LANES = JSON.stringify({
   version: 1,
@@ -126,6 +127,7 @@ describe.each([false, true])('with lanes.json: %s', (withLanes) => {
         move(9, 'WP01', 'claimed', 'in_progress', late),
       ]),
     );
+    age(world.log);
     must(await world.move({ to: 'approved', evidence: { review: approval } }));
     expect(
       reduceLog(must(await readMission(world.directory)).log, { rules: 'chronological' })
@@ -272,6 +274,7 @@ it.each([
   const outcome = async (tree, rows = []) => {
     const world = missionIn('planned', { tree });
     appendFileSync(world.log, logText(rows));
+    age(world.log);
     const result = await world.annotate(request);
     return result.isOk()
       ? JSON.parse(read(join(world.directory, 'status.json'))).schema_version
@@ -291,6 +294,7 @@ it('leaves a status.json of an unknown version alone, and numbers new rows by th
     tree: { [`${MISSION_PATH}/status.json`]: '{"schema_version": 3}' },
   });
   appendFileSync(world.log, '\n{"event_type": "Other"}');
+  age(world.log);
   expect(must(await world.start()).rows.transitions.map(({ line }) => line)).toEqual([4, 5]);
   expect(read(join(world.directory, 'status.json'))).toBe('{"schema_version": 3}');
 });

@@ -48,12 +48,10 @@ import {
   under,
   writeTree,
 } from '../support/index.js';
+import { age, hook, PLANNED } from '../support/writes.js';
 
-const PLANNED = [{ id: 'WP01', lane: 'planned' }];
 const claim = (directory, options = {}) =>
   moveWorkPackage(directory, { wpId: 'WP01', to: 'claimed', actor: 'ann', ...options });
-const hook = (root, script) =>
-  writeFileSync(join(root, '.git/hooks/pre-commit'), `#!/bin/sh\n${script}\n`, { mode: 0o755 });
 
 afterEach(() => vi.unstubAllEnvs());
 
@@ -102,6 +100,7 @@ describe('a write', () => {
     const before = `\uFEFF${read(log).replace('\n', '\r\n')}{"event_type":"Other", "x":1.0}`;
     writeFileSync(log, before);
     chmodSync(log, 0o664);
+    age(log);
     must(await claim(directory));
     expect(read(log).startsWith(`${before}\n{"actor": "ann"`)).toBe(true);
     expect(statSync(log).mode & 0o777).toBe(0o664);
@@ -150,6 +149,7 @@ describe('a write', () => {
   it.each(Object.keys(FAILURES))('changes nothing when it gives %s', async (code) => {
     const mission = scratchMission(PLANNED);
     FAILURES[code](mission);
+    age(mission.log);
     const state = () => [
       read(mission.log),
       readdirSync(mission.directory),
@@ -163,8 +163,8 @@ describe('a write', () => {
   });
 
   it('undoes the log when the snapshot cannot be written', async () => {
-    const { directory, log } = scratchMission(PLANNED);
-    writeTree(directory, { '.status.json.worklanes/in-the-way': '' });
+    const { root, directory, log } = scratchMission(PLANNED);
+    writeTree(root, { '.git/worklanes/001-demo/.status.json.worklanes/in-the-way': '' });
     const before = read(log);
     expect(errorOf(await claim(directory))).toMatchObject({
       code: 'write-failed',

@@ -117,6 +117,6 @@ export function runningMission(topology, repository = 'plain') {
   return { main, lane, own, meta, removeWorktree, removeFolder };
 }
 
-export function runRemedy({ message }, cwd = scratch()) {
-  execFileSync('sh', ['-c', message.split(' Run: ')[1]], { cwd, stdio: 'pipe' });
+export function runRemedy({ remedy }, cwd = scratch()) {
+  execFileSync('sh', ['-c', remedy], { cwd, stdio: 'pipe' });
 }

@@ -1,27 +1,19 @@
-import { basename, join } from 'node:path';
-import { ok, ResultAsync, safeTry } from 'neverthrow';
-import { checkMission, FOLLOW_MESSAGE } from '../../check/check-mission.js';
-import { errorIf, errorsFirst, findingIn, type Finding } from '../../check/finding.js';
+import { basename } from 'node:path';
+import { ok, safeTry, type ResultAsync } from 'neverthrow';
+import { checkInFolder } from '../../check/check-mission.js';
+import { errorsFirst, unreadableFinding, type Finding } from '../../check/finding.js';
 import { checkIdentities } from '../../check/identities.js';
-import { checkNoneGone } from '../../check/rows.js';
-import { LOG_LIMIT } from '../../format/limits.js';
-import { LOG_FILE, MISSIONS_FOLDER, SNAPSHOT_FILE } from '../../mission/layout.js';
+import { citationsIn } from '../../check/references.js';
 import type { Mission } from '../../mission/mission.js';
-import { inFile } from '../../problem/problem.js';
-import { resolveRevision } from '../git/revision.js';
-import { isMissionFolder, type Revision } from '../mission/folder.js';
-import { openFiles } from '../mission/open.js';
-import { loadMission, type LoadError, type ReadError } from '../mission/read-mission.js';
-import { withSurvey, type Survey } from '../mission/survey.js';
-import {
-  checkIsProject,
-  foldersOnDisk,
-  walkMissions,
-  type ListFolders,
-} from '../project/listing.js';
-import { openSite } from '../project/site.js';
-import { logsLeftOut, pairLogs, readEarlierLogs } from './earlier-logs.js';
-import { gatherCheckFacts } from './facts.js';
+import { classifyReference } from '../../review/reference.js';
+import { directoryOf } from '../locate/address.js';
+import { locate, type MissionHome } from '../locate/home.js';
+import { checkIsProject, walkMissions } from '../locate/listing.js';
+import { loadMission, type LoadError, type ReadError } from '../read/mission.js';
+import { resolveReference } from '../read/references.js';
+import { findFeedback } from '../read/reviews.js';
+import { withRepository, type Repository } from '../repository/repository.js';
+import { compareLogs } from './earlier-logs.js';
 
 /** A finding of {@link checkProject}, which also reports the missions that cannot be read. */
 export type ProjectFinding = Finding<Finding['code'] | LoadError['code']>;
@@ -41,87 +33,43 @@ export interface CheckOptions {
   readonly since?: string | undefined;
 }
 
-function unreadableFinding(directory: string, error: LoadError): ProjectFinding {
-  const { code, message, file, line } = inFile(directory, error);
-  const isMendable = 'damage' in error && error.damage !== 'other';
-  return {
-    code,
-    severity: 'error',
-    mission: basename(directory),
-    message,
-    remedy: isMendable ? 'Mend it with repairMission.' : FOLLOW_MESSAGE,
-    file: file ?? directory,
-    ...(line !== undefined && { line }),
-  };
+async function findUnresolved(repository: Repository, home: MissionHome, mission: Mission) {
+  const unresolved = [];
+  for (const { reference, row, isStanding } of citationsIn(mission)) {
+    const lead = isStanding
+      ? await findFeedback(repository, home, mission, row.wpId).map(() => null)
+      : await classifyReference(reference).asyncMap(
+          async (read) => (await resolveReference(repository, read, home)).reason,
+        );
+    const reason = lead.isOk() ? lead.value : lead.error;
+    if (reason) unresolved.push({ wpId: row.wpId, reference, reason });
+  }
+  return unresolved;
 }
 
-/** For each mission's path, its log at the revision, and the findings for logs that have gone whole. */
-function compareWith(survey: Survey, revision: Revision, folders: ListFolders) {
-  const directoryOf = (path: string) => join(survey.site.root, MISSIONS_FOLDER, path);
-  const presentLog = (path: string) =>
-    isMissionFolder(survey.files.list(directoryOf(path)).unwrapOr([]))
-      ? ([
-          path,
-          survey.files.text(join(directoryOf(path), LOG_FILE), LOG_LIMIT).unwrapOr(null) ??
-            undefined,
-        ] as const)
-      : undefined;
-  return ResultAsync.combine([
-    readEarlierLogs(survey, revision),
-    walkMissions(folders, presentLog),
-    logsLeftOut(survey),
-  ]).map(([earlier, present, leftOut]) => {
-    const { paired, unpaired } = pairLogs(earlier, new Map(present));
-    const gone = [...unpaired]
-      .filter(([path]) => !leftOut.has(`${path}/${LOG_FILE}`))
-      .flatMap(([path, text]) =>
-        checkNoneGone(text, '').map((fault) =>
-          findingIn({ folder: basename(path), directory: directoryOf(path) }, fault),
-        ),
-      );
-    return { paired, gone };
-  });
-}
-
-function check(survey: Survey, { since }: CheckOptions): ResultAsync<ProjectCheck, ReadError> {
-  const { site } = survey;
-  return safeTry<ProjectCheck, ReadError>(async function* () {
-    const folders = foldersOnDisk(survey, [site.root]);
-    const earlier =
-      since === undefined
-        ? undefined
-        : yield* resolveRevision(site, since).andThen((revision) =>
-            compareWith(survey, revision, folders),
-          );
-    const branches = site.repository ? (yield* survey.branches()).names : undefined;
+function check(
+  repository: Repository,
+  { since }: CheckOptions,
+): ResultAsync<ProjectCheck, ReadError> {
+  return safeTry(async function* () {
+    const earlier = since === undefined ? undefined : yield* compareLogs(repository, since);
+    const branches = repository.git ? (yield* repository.branches()).names : undefined;
     const missions: Mission[] = [];
-    const checkAt = async (path: string): Promise<ProjectFinding[] | undefined> => {
-      const loaded = await openFiles(survey, path).andThen((open) =>
-        open ? loadMission(open) : ok(undefined),
-      );
-      if (loaded.isErr())
-        return [unreadableFinding(join(site.root, MISSIONS_FOLDER, path), loaded.error)];
-      if (!loaded.value) return undefined;
-      const { mission } = loaded.value;
-      missions.push(mission);
-      const { unreadable, ...facts } = await gatherCheckFacts(loaded.value, survey);
-      const findings = checkMission(mission, {
-        ...facts,
-        branches,
-        since: earlier?.paired.get(path),
-      });
-      return [
-        ...unreadable.map((error) => ({
-          ...unreadableFinding(mission.directory, error),
-          severity: errorIf(basename(error.file ?? '') === SNAPSHOT_FILE),
-        })),
-        // A file that cannot be read is not missing as well.
-        ...findings.filter(({ file }) => !unreadable.some((error) => error.file === file)),
-      ];
-    };
-    const found = yield* walkMissions(folders, checkAt);
+    const found = yield* walkMissions(repository, 'files', async (path) => {
+      const place = { folder: basename(path), directory: directoryOf(repository, path) };
+      const home = await locate(repository, path, 'files');
+      if (home.isErr()) return [unreadableFinding(place, home.error)];
+      if (!home.value) return undefined;
+      const mission = loadMission(home.value);
+      if (mission.isErr()) return [unreadableFinding(place, mission.error)];
+      missions.push(mission.value);
+      const unresolved = await findUnresolved(repository, home.value, mission.value);
+      const { live } = home.value;
+      const facts = { branches, unresolved, since: earlier?.paired.get(path) };
+      return checkInFolder(mission.value, live.folder, live.log.unwrapOr(null)?.text, facts);
+    });
     const findings = [...(earlier?.gone ?? []), ...found.flat(), ...checkIdentities(missions)];
-    if (found.length + findings.length === 0) yield* checkIsProject(survey, [site.root]);
+    if (found.length + findings.length === 0) yield* checkIsProject(repository, 'files');
     return ok({ findings: errorsFirst(findings) });
   });
 }
@@ -142,7 +90,5 @@ export function checkProject(
   root: string,
   options?: CheckOptions,
 ): ResultAsync<ProjectCheck, ReadError> {
-  return openSite(root).asyncAndThen((site) =>
-    withSurvey(site, (survey) => check(survey, { ...options })),
-  );
+  return withRepository(root, (repository) => check(repository, { ...options }));
 }

@@ -1,10 +1,9 @@
 import { isUtf8 } from 'node:buffer';
-import { err, ok, type Result } from 'neverthrow';
+import { err, ok } from 'neverthrow';
 import type { FileText } from '../../format/file-text.js';
+import type { FileResult } from '../../format/folder.js';
 import { holdsFrontmatter } from '../../format/frontmatter.js';
 import { inFile, messageOf, type FileCode, type Problem } from '../../problem/problem.js';
-
-export type FileResult<T> = Result<T, Problem<FileCode>>;
 
 export function unreadable(file: string, cause: unknown): Problem<FileCode> {
   return inFile(file, { code: 'file-unreadable', message: `Cannot be read: ${messageOf(cause)}.` });
@@ -23,14 +22,10 @@ function isTornRow(bytes: Buffer): boolean {
 }
 
 export function decode(file: string, bytes: Buffer, length = bytes.length): FileResult<string> {
+  const message = 'The file is not UTF-8. Save it as UTF-8.';
   return isUtf8(bytes) || (file.endsWith('.jsonl') && isTornRow(bytes))
     ? ok(bytes.toString('utf8', 0, length))
-    : err(
-        inFile(file, {
-          code: 'file-not-utf8',
-          message: 'The file is not UTF-8. Save it as UTF-8.',
-        }),
-      );
+    : err(inFile(file, { code: 'file-not-utf8', message }));
 }
 
 /** A Markdown file, at least to the end of its frontmatter. A board needs no more, and the body is most of it. */

@@ -1,11 +1,12 @@
 import { closeSync, openSync, readdirSync, readFileSync, readSync, type Dirent } from 'node:fs';
 import { join } from 'node:path';
 import { err, ok } from 'neverthrow';
+import type { FileResult } from '../../format/folder.js';
 import { MARKDOWN_LIMIT, tooLarge, type Limit } from '../../format/limits.js';
 import { inFile } from '../../problem/problem.js';
 import { compareText } from '../../text/text.js';
 import type { Boundary, Target } from './boundary.js';
-import { decode, decodeHead, unreadable, type FileResult } from './content.js';
+import { decode, decodeHead, unreadable } from './content.js';
 import { fingerprintOf, type Fingerprint } from './fingerprint.js';
 
 const BUFFER_BYTES = 256 * 1024;

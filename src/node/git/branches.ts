@@ -1,13 +1,18 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { fromThrowable, okAsync, type Result, type ResultAsync } from 'neverthrow';
-import type { Tip } from '../../home/facts.js';
-import { readGitFile, type Checkout, type Repository } from './repository.js';
+import { readGitFile, type Checkout, type GitDirectory } from './directory.js';
 import { linesOf, query, type GitError } from './run.js';
 
 /** A checkout, with the branch that it holds. A rebase holds the branch that it will return to. */
 export interface Worktree extends Checkout {
   readonly branch: string | null;
+}
+
+/** The commit that a branch is at, and the local or remote-tracking ref that says so. */
+export interface Tip {
+  readonly ref: string;
+  readonly commit: string;
 }
 
 /** A repository's branches and worktrees at one moment. */
@@ -99,7 +104,10 @@ function readFromFiles(gitDirectory: string, checkouts: readonly Checkout[]): Br
 }
 
 /** A reftable is binary, and the `HEAD` files beside it are stubs. */
-function readFromGit({ checkout, gitDirectory }: Repository, checkouts: readonly Checkout[]) {
+function readFromGit(
+  { checkout, path: gitDirectory }: GitDirectory,
+  checkouts: readonly Checkout[],
+) {
   const format =
     '--format=%(refname)%00%(if)%(symref)%(then)ref: %(symref)%(else)%(objectname)%(end)%00%(worktreepath)';
   return query(checkout.path, ['for-each-ref', format, 'refs/heads', 'refs/remotes']).map(
@@ -117,10 +125,10 @@ function readFromGit({ checkout, gitDirectory }: Repository, checkouts: readonly
 
 /** Runs git only in a reftable repository. */
 export function readBranches(
-  repository: Repository,
+  git: GitDirectory,
   checkouts: readonly Checkout[],
 ): ResultAsync<Branches, GitError> {
-  return existsSync(join(repository.gitDirectory, 'reftable'))
-    ? readFromGit(repository, checkouts)
-    : okAsync(readFromFiles(repository.gitDirectory, checkouts));
+  return existsSync(join(git.path, 'reftable'))
+    ? readFromGit(git, checkouts)
+    : okAsync(readFromFiles(git.path, checkouts));
 }

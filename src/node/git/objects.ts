@@ -118,3 +118,10 @@ export function readTree(
     return entries;
   });
 }
+
+/** A file's text, by a name such as `<commit>:<path>`. Null when there is no such file. */
+export function readText(read: ReadObject, name: string): ResultAsync<string | null, GitError> {
+  return read(name, LOG_LIMIT).map((object) =>
+    object?.type === 'blob' ? (object.content?.toString() ?? null) : null,
+  );
+}

@@ -1,9 +1,8 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { DATA_LIMIT } from '../../format/limits.js';
 import type { Problem } from '../../problem/problem.js';
-import type { ReadObject } from './objects.js';
-import { headOf, readGitFile, type Checkout, type Repository } from './repository.js';
+import { readGitFile, type Checkout } from './directory.js';
+import { query } from './run.js';
 
 /** Something that git has begun in a checkout, and that a commit or an `--abort` would spoil. */
 export type GitOperation = 'merge' | 'rebase' | 'revert' | 'cherry-pick' | 'squash' | 'am';
@@ -21,24 +20,21 @@ const MARKERS: readonly (readonly [file: string, GitOperation])[] = [
   ['MERGE_HEAD', 'merge'],
   ['REVERT_HEAD', 'revert'],
   ['CHERRY_PICK_HEAD', 'cherry-pick'],
-  ['SQUASH_MSG', 'squash'],
 ];
 
-export async function operationIn(
-  read: ReadObject,
-  repository: Repository,
-  checkout: Checkout,
-): Promise<GitOperation | undefined> {
-  const isReftable = existsSync(join(repository.gitDirectory, 'reftable'));
+export async function operationIn({ path, gitFolder }: Checkout): Promise<GitOperation | null> {
+  const has = (file: string) => existsSync(join(gitFolder, file));
+  const succeeds = async (...args: string[]) => (await query(path, args)).isOk();
   for (const [file, operation] of MARKERS) {
-    if (existsSync(join(checkout.gitFolder, file))) return operation;
-    const ref = headOf(repository, checkout).replace(/HEAD$/, file);
-    if (isReftable && file.endsWith('_HEAD') && (await read(ref, DATA_LIMIT).unwrapOr(null)))
+    const mayBeRef = file.endsWith('_HEAD') && has('reftable');
+    if (has(file) || (mayBeRef && (await succeeds('rev-parse', '--verify', '--quiet', file))))
       return operation;
   }
+  // The message outlives a squash that was dropped, or that had nothing to add.
+  if (has('SQUASH_MSG') && !(await succeeds('diff', '--cached', '--quiet'))) return 'squash';
   // A series of picks or reverts that has paused between two commits.
-  const next = readGitFile(checkout.gitFolder, 'sequencer', 'todo');
-  if (next === '') return undefined;
+  const next = readGitFile(gitFolder, 'sequencer', 'todo');
+  if (next === '') return null;
   return next.startsWith('revert') ? 'revert' : 'cherry-pick';
 }
 

@@ -6,9 +6,13 @@ import { messageOf, type Problem } from '../../problem/problem.js';
 /** Git is not installed, or it refused. */
 export type GitError = Problem<'git-not-found' | 'git-failed'>;
 
+/** `status` is git's exit status. */
+export type GitFailure = GitError & { readonly status?: number | null };
+
 /** How long git's last words may take to arrive. A hook's child can hold the pipes open for ever. */
 const DRAIN_MS = 50;
-const KILL_GRACE_MS = 1000;
+/** How long an interrupted hook may take to put back the work that it had set aside. */
+const CLEAN_UP_MS = 5000;
 
 export interface GitOutput {
   readonly stdout: Buffer;
@@ -17,14 +21,14 @@ export interface GitOutput {
 
 export interface GitProcess {
   readonly input: NodeJS.WritableStream;
-  readonly exit: Promise<Result<GitOutput, GitError>>;
+  readonly exit: Promise<Result<GitOutput, GitFailure>>;
 }
 
 export interface GitOptions {
   readonly env?: Readonly<Record<string, string>>;
   /** Takes the output as it comes, in place of `stdout`. */
   readonly onOutput?: (chunk: Buffer) => void;
-  /** Set for a command that runs hooks. Their children are not waited for, and `signal` stops them all. */
+  /** Set for a command that runs hooks. Their children are not waited for, and `signal` interrupts them all. */
   readonly hooks?: { readonly signal: AbortSignal | undefined };
 }
 
@@ -46,28 +50,23 @@ function notStarted(error: NodeJS.ErrnoException): GitError {
     : { code: 'git-failed', message: `Git did not start: ${messageOf(error)}.` };
 }
 
-/** Ends git and its hooks. They are asked first, so that git removes its lock files. */
-function stopOnAbort(child: ChildProcess, signal: AbortSignal): void {
-  const send = fromThrowable((name: NodeJS.Signals) =>
+/** Does what Ctrl-C does in a terminal, which is the one signal that hook managers clean up after. */
+function interruptOnAbort(child: ChildProcess, signal: AbortSignal): void {
+  const interrupt = fromThrowable((): boolean =>
     process.platform === 'win32' || child.pid === undefined
-      ? child.kill(name)
-      : process.kill(-child.pid, name),
+      ? child.kill('SIGINT')
+      : process.kill(-child.pid, 'SIGINT'),
   );
-  const stop = () => {
-    send('SIGTERM');
-    setTimeout(send, KILL_GRACE_MS, 'SIGKILL').unref();
-  };
-  if (signal.aborted) stop();
-  signal.addEventListener('abort', stop, { once: true });
-  child.once('exit', () => signal.removeEventListener('abort', stop));
+  if (signal.aborted) interrupt();
+  signal.addEventListener('abort', interrupt, { once: true });
+  child.once('exit', () => signal.removeEventListener('abort', interrupt));
 }
 
-function gitFailed(args: readonly string[], output: string, status: unknown): GitError {
-  const said = output.trim().slice(-2000) || `exit status ${String(status)}`;
-  return {
-    code: 'git-failed',
-    message: `git ${args.find((word) => /^[a-z][a-z-]*$/.test(word)) ?? ''} failed: ${said}`,
-  };
+function gitFailed(args: readonly string[], output: string, child: ChildProcess): GitFailure {
+  const command = args.find((word) => /^[a-z][a-z-]*$/.test(word)) ?? '';
+  const said =
+    output.trim().slice(-2000) || `exit status ${String(child.exitCode ?? child.signalCode)}`;
+  return { code: 'git-failed', status: child.exitCode, message: `git ${command} failed: ${said}` };
 }
 
 /** Starts the git on PATH, with no shell. */
@@ -87,31 +86,33 @@ export async function startGit(
     detached,
     windowsHide: true,
   });
-  if (signal) stopOnAbort(child, signal);
+  if (signal) interruptOnAbort(child, signal);
   const [output, errors]: [Buffer[], Buffer[]] = [[], []];
   child.stdout.on('data', options.onOutput ?? ((chunk: Buffer) => output.push(chunk)));
   child.stderr.on('data', (chunk: Buffer) => errors.push(chunk));
   // Git may exit without reading its input. `exit` says why.
   child.stdin.on('error', () => undefined);
-  const exit = new Promise<Result<GitOutput, GitError>>((settle) => {
+  const exit = new Promise<Result<GitOutput, GitFailure>>((settle) => {
     child.once('error', (error) => settle(err(notStarted(error))));
     const finish = () => {
       const [stdout, stderr] = [Buffer.concat(output), Buffer.concat(errors).toString()];
-      const status = child.exitCode ?? child.signalCode;
       settle(
-        status === 0
+        child.exitCode === 0
           ? ok({ stdout, stderr })
-          : err(gitFailed(args, stderr + stdout.toString(), status)),
+          : err(gitFailed(args, stderr + stdout.toString(), child)),
       );
     };
     child.once('close', finish);
     if (!options.hooks) return;
     child.once('exit', () => {
-      const timer = setTimeout(() => {
-        for (const pipe of [child.stdout, child.stderr])
-          (pipe as Socket).removeAllListeners('data').unref();
-        finish();
-      }, DRAIN_MS);
+      const timer = setTimeout(
+        () => {
+          for (const pipe of [child.stdout, child.stderr])
+            (pipe as Socket).removeAllListeners('data').unref();
+          finish();
+        },
+        signal?.aborted ? CLEAN_UP_MS : DRAIN_MS,
+      );
       child.once('close', () => clearTimeout(timer));
     });
   });
@@ -123,7 +124,7 @@ export function git(
   cwd: string,
   args: readonly string[],
   options: GitOptions & { readonly input?: string } = {},
-): ResultAsync<GitOutput, GitError> {
+): ResultAsync<GitOutput, GitFailure> {
   return new ResultAsync(
     startGit(cwd, args, options).then(({ input, exit }) => {
       input.end(options.input ?? '');
@@ -133,8 +134,13 @@ export function git(
 }
 
 /** Asks git something, without the network. */
-export function query(cwd: string, args: readonly string[]): ResultAsync<GitOutput, GitError> {
+export function query(cwd: string, args: readonly string[]): ResultAsync<GitOutput, GitFailure> {
   return git(cwd, args, { env: OFFLINE });
+}
+
+/** A command on these files and no others. A log may mix line ends, which `safecrlf` would refuse for ever. */
+export function withPaths(args: readonly string[], paths: readonly string[]): string[] {
+  return ['-c', 'core.safecrlf=false', ...args, '--', ...paths.map((path) => `:(literal)${path}`)];
 }
 
 export const linesOf = ({ stdout }: GitOutput) => stdout.toString().split('\n').slice(0, -1);

@@ -1,60 +1,43 @@
 import { readdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { fromThrowable } from 'neverthrow';
-import type { Fingerprint } from '../files/fingerprint.js';
-import type { Memory } from '../project/read-project.js';
-import type { Reading } from '../project/reading.js';
-import type { Site } from '../project/site.js';
-
-/** The folders in which an event could change what was read. */
-function foldersBehind(fingerprints: readonly Fingerprint[]): string[] {
-  return [
-    ...new Set(
-      fingerprints.flatMap(({ path, isFolder }) =>
-        isFolder ? [path, dirname(path)] : dirname(path),
-      ),
-    ),
-  ];
-}
+import type { Cache, Cached } from '../read/cache.js';
+import type { Repository } from '../repository/repository.js';
 
 function foldersUnder(folder: string): string[] {
   const entries = fromThrowable(() => readdirSync(folder, { withFileTypes: true }))().unwrapOr([]);
-  return [
-    folder,
-    ...entries
-      .filter((entry) => entry.isDirectory())
-      .flatMap(({ name }) => foldersUnder(join(folder, name))),
-  ];
+  const inner = entries.filter((entry) => entry.isDirectory());
+  return [folder, ...inner.flatMap(({ name }) => foldersUnder(join(folder, name)))];
 }
 
 /** Where git keeps branches, and each worktree's `HEAD`. */
-function gitFolders({ repository, checkouts }: Site): string[] {
-  if (!repository) return [];
-  const { gitDirectory } = repository;
-  const stores = [gitDirectory, ...checkouts().map(({ gitFolder }) => gitFolder)];
+function gitFolders({ git, checkouts }: Repository): string[] {
+  if (!git) return [];
+  const stores = [git.path, ...checkouts().map(({ gitFolder }) => gitFolder)];
   return [
     ...stores.flatMap((folder) => [folder, join(folder, 'reftable')]),
-    join(gitDirectory, 'worktrees'),
-    ...foldersUnder(join(gitDirectory, 'refs')),
+    join(git.path, 'worktrees'),
+    ...foldersUnder(join(git.path, 'refs')),
   ];
 }
 
-/** Knows which folders each reading of a project rests on. */
+/** Knows the folders in which an event could change what was read. */
 export function coverage() {
-  const known = new WeakMap<Reading, readonly string[]>();
-  const foldersOf = (reading: Reading) => {
-    const folders = known.get(reading) ?? foldersBehind(reading.fingerprints);
-    known.set(reading, folders);
+  const known = new WeakMap<object, readonly string[]>();
+  const foldersOf = (read: Pick<Cached<unknown>, 'fingerprints'>) => {
+    const around = ({ path, isFolder }: Cached<unknown>['fingerprints'][number]) =>
+      isFolder ? [path, dirname(path)] : dirname(path);
+    const folders = known.get(read) ?? [...new Set(read.fingerprints.flatMap(around))];
+    known.set(read, folders);
     return folders;
   };
   return {
-    all: ({ readings, fingerprints, site }: Memory) =>
+    all: (repository: Repository, cache: Cache<unknown>) =>
       new Set([
-        ...[...readings.values()].flatMap(foldersOf),
-        ...foldersBehind(fingerprints),
-        ...gitFolders(site),
+        ...[cache, ...cache.entries.values()].flatMap(foldersOf),
+        ...gitFolders(repository),
       ]),
-    isUntouched: (reading: Reading, touched: ReadonlySet<string>) =>
-      !foldersOf(reading).some((folder) => touched.has(folder)),
+    isUntouched: (entry: Cached<unknown>, touched: ReadonlySet<string>) =>
+      !foldersOf(entry).some((folder) => touched.has(folder)),
   };
 }

@@ -1,7 +1,8 @@
 import { okAsync, ResultAsync } from 'neverthrow';
 import type { EventLog } from '../../log/rows.js';
-import { listSome, type Problem } from '../../problem/problem.js';
+import type { Problem } from '../../problem/problem.js';
 import { pointersIn } from '../../review/log-pointers.js';
+import type { ReviewPointer } from '../../review/pointer.js';
 import { planWrite } from '../../write/plan.js';
 import type { Refusal } from '../../write/refusal.js';
 import type {
@@ -14,53 +15,36 @@ import type {
   WriteKind,
   WriteRequest,
 } from '../../write/requests.js';
-import type { LoadedMission } from '../mission/read-mission.js';
-import type { Survey } from '../mission/survey.js';
-import { resolvePointer } from '../review/resolve.js';
-import type { WriteOptions } from './session.js';
-import { transact, type PlannedWrite, type TransactionError, type Written } from './transaction.js';
+import { withProjectOf } from '../locate/address.js';
+import { resolvePointer } from '../read/references.js';
+import { append, type Written } from './append.js';
+import type { Transaction } from './edit.js';
+import type { TransactionError, WriteOptions } from './transaction.js';
 
-/**
- * Why a write of this kind failed. The files are as they were, unless the code is `restore-failed`.
- */
+/** Why a write of this kind failed. The files are as they were, unless the code is `restore-failed`. */
 export type WriteError<Kind extends WriteKind = WriteKind> =
   Refusal<Kind> | TransactionError | (Kind extends 'move' ? Problem<'pointer-unresolved'> : never);
 
-function checkPointers(
-  loaded: LoadedMission,
-  survey: Survey,
-  rows: EventLog,
-): ResultAsync<unknown, Problem<'pointer-unresolved'>> {
-  return ResultAsync.combine(
-    pointersIn(rows).map((pointer) =>
-      resolvePointer(survey, pointer, loaded).mapErr(
-        ({ message }) =>
-          ({
-            code: 'pointer-unresolved',
-            message: `${pointer} leads to no valid review. ${message}`,
-          }) as const,
-      ),
-    ),
-  );
-}
-
-function describe({ transitions, annotations }: EventLog): string {
-  const targets = new Map(transitions.map(({ wpId, to }) => [wpId, to]));
-  return targets.size > 0
-    ? `move ${listSome([...targets].map(([wpId, to]) => `${wpId} to ${to}`))}`
-    : `annotate ${listSome(annotations.map(({ wpId }) => wpId))}`;
+function checkPointers({ repository, home }: Transaction, rows: EventLog) {
+  const check = (pointer: ReviewPointer) =>
+    resolvePointer(repository, pointer, home).mapErr((cause): Problem<'pointer-unresolved'> => ({
+      code: 'pointer-unresolved',
+      message: `${pointer} leads to no valid review. ${cause.message}`,
+    }));
+  return ResultAsync.combine(pointersIn(rows).map(check));
 }
 
 function write<Kind extends WriteKind, E = never>(
   directory: string,
   request: WriteRequest<Kind> & WriteOptions,
-  check: (loaded: LoadedMission, survey: Survey, rows: EventLog) => ResultAsync<unknown, E> = () =>
-    okAsync(),
+  check: (transaction: Transaction, rows: EventLog) => ResultAsync<unknown, E> = () => okAsync(),
 ): ResultAsync<Written, Refusal<Kind> | TransactionError | E> {
-  return transact<PlannedWrite, Refusal<Kind> | E>(directory, request, (loaded, facts, survey) =>
-    planWrite<Kind>(loaded.mission, request, facts)
-      .asyncAndThrough<E>(({ rows }) => check(loaded, survey, rows))
-      .map((plan) => ({ ...plan, subject: describe(plan.rows) })),
+  return withProjectOf(directory, (repository, path) =>
+    append(repository, path, request, (mission, facts, transaction) =>
+      planWrite<Kind>(mission, request, facts).asyncAndThrough<E>(({ rows }) =>
+        check(transaction, rows),
+      ),
+    ),
   ).map(({ written }) => written);
 }
 

@@ -1,124 +1,191 @@
 import { join } from 'node:path';
-import { err, ok, safeTry, type Result, type ResultAsync } from 'neverthrow';
-import { appendLines, missingRows } from '../../log/lines.js';
-import type { EventLog } from '../../log/rows.js';
-import { LOG_FILE } from '../../mission/layout.js';
-import { countLines } from '../../text/lines.js';
-import { joinLogs, type WritePlan } from '../../write/plan.js';
-import type { WriteFacts } from '../../write/requests.js';
-import { versionOf } from '../../write/settings.js';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { err, ok, ResultAsync, safeTry, type Result } from 'neverthrow';
+import type { HomeError } from '../../home/home.js';
+import type { RowsRestored } from '../../log/cut.js';
+import { handlesOf } from '../../mission/handle.js';
+import type { Problem } from '../../problem/problem.js';
+import { shouldCommit, type CommitChoiceError } from '../../write/commit-policy.js';
+import { commitSubject } from '../../write/subject.js';
+import { checkoutAround, type GitDirectory } from '../git/directory.js';
+import { operationError, type OperationError } from '../git/operation.js';
 import type { GitError } from '../git/run.js';
-import { parseStoredLog } from '../mission/copy.js';
-import { loadMission, type LoadedMission, type LoadError } from '../mission/read-mission.js';
-import type { Survey } from '../mission/survey.js';
-import { readMetadata } from '../project/settings.js';
-import { fileAt } from '../review/resolve.js';
-import { readCommittedLog, type CommittedLog } from './lost-rows.js';
-import { clearReviewLocks } from './review-lock.js';
-import { withSession, type Session, type SessionError, type WriteOptions } from './session.js';
-import {
-  checkNoOperation,
-  store,
-  wasInterrupted,
-  type NewFile,
-  type Stored,
-  type StoreError,
-} from './store.js';
+import { isUndisturbed, readStatus, statusFrom, type Status } from '../git/status.js';
+import { homeAt, type MissionPath } from '../locate/address.js';
+import type { Copy } from '../locate/copy.js';
+import { nameAt } from '../locate/handle.js';
+import type { MissionHome, OpenError } from '../locate/home.js';
+import type { LoadError } from '../read/mission.js';
+import { readSettings } from '../read/settings.js';
+import { afresh, gitOf, type Repository } from '../repository/repository.js';
+import type { CommitDiagnostic, CommitError } from '../store/commit.js';
+import { withLocks, type LockError, type WaitOptions } from '../store/lock.js';
+import { ABORTED, inTurn } from '../store/queue.js';
+import { makeFolder, type FileWriteError } from '../store/replace.js';
+import { withUndo, type RestoreError } from '../store/undo.js';
+import { isAboutToCommit } from './beside-the-cli.js';
+import { applyEdit, type Edit, type Transaction } from './edit.js';
 
-/** What a write did. */
-export interface Written extends Stored {
-  /** The rows that it appended. None when there was nothing to do. */
-  readonly rows: EventLog;
+/** How a write is carried out. */
+export interface WriteOptions extends WaitOptions {
+  /**
+   * Writes commit by default. On a protected branch, with no branch, or where the project turns
+   * `auto_commit` off, you must pass `true` or `false`. A coordinated mission always commits.
+   */
+  readonly commit?: boolean | undefined;
+  /** `false` commits without any of git's hooks, and so without the checks that they make. */
+  readonly hooks?: boolean | undefined;
 }
+
+/** Whether a write was committed, and what is left to know about it. */
+export interface Stored {
+  readonly committed: boolean;
+  readonly diagnostics: readonly (CommitDiagnostic | RowsRestored)[];
+}
+
+/** Why a mission cannot be written to at all. */
+export type SessionError =
+  OpenError | LockError | FileWriteError | HomeError | Problem<'not-a-git-repository'>;
+
+/** Why the files of a write could not be stored. */
+export type StoreError =
+  | FileWriteError
+  | RestoreError
+  | CommitError
+  | CommitChoiceError
+  | GitError
+  | HomeError
+  | OperationError;
 
 /** Why a write could not be carried out. The files are as they were, unless the code is `restore-failed`. */
 export type TransactionError = LoadError | SessionError | StoreError;
 
-/** A plan, with the files that go along with its rows. */
-export interface PlannedWrite extends WritePlan {
-  readonly subject: string;
-  readonly newFiles?: readonly NewFile[];
+interface Plan {
+  readonly edits: readonly Edit[];
+  /** Runs once the edits stand, still under the lock. */
+  readonly afterwards?: () => Promise<void>;
 }
 
-/** What a planner gets: the mission under its lock, and the facts that pure code cannot gather. */
-export type Planner<Planned, E> = (
-  loaded: LoadedMission,
-  facts: WriteFacts,
-  survey: Survey,
-) => Result<Planned, E> | ResultAsync<Planned, E>;
+/** Missions have locks of their own, but share a branch. */
+const COMMIT_LOCK = 'worklanes.commit.lock';
+const PATIENCE_MS = 20_000;
+const POLL_MS = 100;
 
-/** Without a commit to make, a write can do without git. */
-export function committedLogOf(
-  { open, bench, options, survey }: Session,
-  text: string,
-): ResultAsync<CommittedLog, GitError> {
-  const file = join(open.home.log.directory, LOG_FILE);
-  return readCommittedLog(
-    bench,
-    survey.files.locate(file).unwrapOr({ path: file }).path,
-    text,
-  ).orElse((error) =>
-    error.code === 'git-not-found' && options.commit === false
-      ? ok({ head: undefined, text: null, lost: '' })
-      : err(error),
-  );
-}
-
-function gatherFacts(survey: Survey, log: string): ResultAsync<WriteFacts, GitError> {
-  return survey.branches().map(async ({ tipOf }) => {
-    const { monotonicFactory } = await import('ulid');
-    return {
-      now: new Date(),
-      nextId: monotonicFactory(),
-      specKittyVersion: versionOf(readMetadata(survey)),
-      headOf: (branch) => {
-        const tip = tipOf(branch);
-        return tip?.ref === `refs/heads/${branch}` && /^[\da-f]+$/.test(tip.commit)
-          ? tip.commit
-          : undefined;
-      },
-      isFile: (reference) =>
-        fileAt(survey, survey.site.mainRoot, reference).unwrapOr(null) !== null,
-      lineCount: countLines(log),
-    };
+/** The CLI names its lock after the handle that it was given, so this takes every name. */
+function lockPaths(repository: Repository, path: MissionPath, { commit }: WriteOptions) {
+  return safeTry(async function* () {
+    const names = handlesOf(yield* nameAt(repository, path)).map((name) => `${name}.status.lock`);
+    const git = yield* gitOf(repository);
+    const { path: folder } = yield* repository.files.locate(join(git.path, 'spec-kitty-locks'));
+    yield* makeFolder(folder);
+    if (commit !== false) names.push(COMMIT_LOCK);
+    return ok(names.map((name) => join(folder, name)));
   });
 }
 
-/** The one way in which a mission's log grows: lock, read, plan, write, commit, all under the CLI's lock. */
-export function transact<Planned extends PlannedWrite, E>(
-  directory: string,
-  options: WriteOptions,
-  plan: Planner<Planned, E>,
-): ResultAsync<{ planned: Planned; written: Written }, E | TransactionError> {
-  return withSession(directory, options, (session) =>
-    safeTry<{ planned: Planned; written: Written }, E | TransactionError>(async function* () {
-      const { open, survey, bench } = session;
-      if (open.home.access === 'read-only') return err(open.home.refusal);
-      yield* checkNoOperation(bench);
-      const onDisk = yield* open.home.log.place.log;
-      const committed = yield* committedLogOf(session, onDisk?.text ?? '');
-      const file = open.home.log.place.folder.nameOf(LOG_FILE);
-      const before = appendLines(onDisk?.text ?? '', committed.lost);
-      const loaded = yield* loadMission(
-        open,
-        committed.lost === '' ? undefined : parseStoredLog(file, before),
+function begin(repository: Repository, git: GitDirectory, home: MissionHome, needsGit: boolean) {
+  const known = new Map<Copy, ResultAsync<Status, OpenError>>();
+  const read = ({ directory }: Copy) =>
+    repository.files.locate(directory).asyncAndThen(({ path }) => {
+      const checkout = checkoutAround(path) ?? git.checkout;
+      // Without a commit to make, a write can do without git.
+      return readStatus(checkout, path).orElse((error) =>
+        !needsGit && error.code === 'git-not-found'
+          ? ResultAsync.fromSafePromise(statusFrom(checkout, path, []))
+          : err(error),
       );
+    });
+  const statusOf = (copy: Copy) => {
+    const status = known.get(copy) ?? read(copy);
+    known.set(copy, status);
+    return status;
+  };
+  return { repository, home, statusOf };
+}
 
-      const planned = yield* await plan(loaded, yield* gatherFacts(survey, before), survey);
-      const { rows, newFiles = [] } = planned;
-      const isUncommitted = () =>
-        options.commit !== false &&
-        (missingRows(before, committed.text ?? '').length > 0 || wasInterrupted(bench));
-      if (planned.text === '' && committed.lost === '' && !isUncommitted())
-        return ok({ planned, written: { rows, committed: false, diagnostics: [] } });
-      const log = {
-        text: appendLines(before, planned.text),
-        rows: joinLogs(loaded.mission.log, rows),
-      };
-      const subject = planned.text === '' ? 'commit pending rows' : planned.subject;
-      const stored = yield* store(session, { subject, log, newFiles });
-      await clearReviewLocks(survey, loaded.mission, rows);
-      return ok({ planned, written: { ...stored, rows } });
+export function checkNoOperation({ operation, checkout }: Status): Result<void, OperationError> {
+  return operation ? err(operationError(operation, checkout)) : ok();
+}
+
+/** Carries out the edits in order. If one fails, it and those before it are taken back. */
+function store(
+  transaction: Transaction,
+  edits: readonly Edit[],
+  options: WriteOptions,
+): ResultAsync<Stored, StoreError> {
+  const { repository, home } = transaction;
+  const { signal, hooks } = options;
+  const { slug, coordination } = home.meta.identity;
+  const isCoordinated = home.source.kind === 'worktree' && coordination !== null;
+  const due = edits.filter(({ action }) => action !== null);
+  return withUndo((undo) =>
+    safeTry(async function* () {
+      const committed =
+        due.length > 0 &&
+        (yield* shouldCommit({
+          choice: options.commit,
+          isCoordinated: isCoordinated && due.some(({ copy }) => copy === home.live),
+          branches: due.map(({ status }) => status.branch),
+          remoteDefaults: (yield* repository.branches()).remoteDefaults(),
+          config: readSettings(repository, 'config.yaml'),
+        }));
+      const diagnostics: CommitDiagnostic[] = [];
+      for (const edit of edits) {
+        if (signal?.aborted) return err(ABORTED);
+        const { action, status } = edit;
+        const commit =
+          committed && action !== null
+            ? { subject: commitSubject(slug, action), hooks: hooks !== false, signal }
+            : null;
+        // The hooks of an earlier edit may have taken a while.
+        if (commit && edit !== edits[0] && !(await isUndisturbed(status))) {
+          const message = `Nothing was written, because ${status.checkout.path} changed meanwhile. Try again.`;
+          return err({ code: 'commit-failed', message } as const);
+        }
+        diagnostics.push(...(yield* applyEdit(transaction, edit, commit, undo)));
+      }
+      return ok({ committed, diagnostics });
+    }),
+  );
+}
+
+/**
+ * The one way in which a mission changes. In this process's turn and under the CLI's lock, it finds
+ * the mission's home, asks `plan` for the edits, and stores them.
+ */
+export function transact<Planned extends Plan, E>(
+  repository: Repository,
+  path: MissionPath,
+  options: WriteOptions,
+  plan: (transaction: Transaction) => PromiseLike<Result<Planned, E>>,
+): ResultAsync<{ planned: Planned; stored: Stored }, E | TransactionError> {
+  let patientUntil: number | undefined;
+  const attempt = () =>
+    safeTry(async function* () {
+      // A worktree may have come or gone during the wait.
+      const current = afresh(repository);
+      const home = yield* homeAt(current, path);
+      const git = yield* gitOf(current);
+      const transaction = begin(current, git, home, options.commit !== false);
+      patientUntil ??= performance.now() + Math.min(PATIENCE_MS, options.lockTimeoutMs ?? Infinity);
+      if (!home.refusal && options.commit !== false && performance.now() < patientUntil) {
+        const status = yield* transaction.statusOf(home.live);
+        const text = home.live.log.unwrapOr(null)?.text ?? '';
+        if (await isAboutToCommit(git, status, text)) return ok(null);
+      }
+      const planned = yield* await plan(transaction);
+      const stored = yield* store(transaction, planned.edits, options);
+      await planned.afterwards?.();
+      return ok({ planned, stored });
+    });
+  return inTurn(repository.git?.path ?? repository.root, options.signal, () =>
+    safeTry(async function* () {
+      const locks = yield* lockPaths(repository, path, options);
+      for (;;) {
+        const outcome = yield* await withLocks(locks, options, attempt);
+        if (outcome) return ok(outcome);
+        await sleep(POLL_MS);
+      }
     }),
   );
 }
