@@ -200,6 +200,7 @@ export type { FileDiagnosticCode } from './mission/roster.js';
 export type { WorkPackage, WorkPackageFields, WorkPackageFile } from './mission/work-package.js';
 export { workspaceOf, type Workspace, type WorkspacePlan } from './mission/workspace.js';
 
+export type { RowsRestored } from './log/cut.js';
 export type { HomeError } from './home/home.js';
 
 export type { CommitChoiceError } from './write/commit-policy.js';

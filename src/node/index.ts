@@ -25,7 +25,7 @@ export { readRetrospective } from './read/retrospective.js';
 export { listReviewCycles, readFeedback, type FeedbackError } from './read/reviews.js';
 export { readWorkPackage } from './read/work-package.js';
 
-export type { CommitError } from './store/commit.js';
+export type { CommitDiagnostic, CommitError } from './store/commit.js';
 export type { LockError, WaitOptions } from './store/lock.js';
 export type { AbortError } from './store/queue.js';
 export type { FileWriteError } from './store/replace.js';

@@ -14,6 +14,8 @@ export {
   type ColumnFacts,
   type PhaseColumn,
 } from './change.js';
+export type { ChangeIdError } from './change-folder.js';
+export type { SettingsDiagnostic } from './settings.js';
 export type { MetadataCode } from './metadata.js';
 export type { PhaseRefusals } from './phase-write.js';
 export {
