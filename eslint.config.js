@@ -12,7 +12,10 @@ const SPEC_KITTY = [
 ];
 
 /** A folder of `src` may import only from those before it in its own list. */
-const ORDERS = [SPEC_KITTY, ['openspec'], ['lease']].map((own) => [...BASICS, ...own]);
+const ORDERS = [SPEC_KITTY, ['requirement', 'openspec'], ['lease']].map((own) => [
+  ...BASICS,
+  ...own,
+]);
 
 const LAYERS = [...new Set(ORDERS.flat())];
 
