@@ -30,3 +30,19 @@ export {
 } from './phase.js';
 export { parseQuestion, type Question } from './question.js';
 export { countTasks, type TaskCount } from './tasks.js';
+export { applyDeltas, type AppliedSpec, type ApplyError } from '../requirement/apply.js';
+export type { CapabilitySpec } from '../requirement/capabilities.js';
+export type { ArchiveBlocker, ChangeDelta } from '../requirement/change-specs.js';
+export type { Delta } from '../requirement/delta.js';
+export { parseDeltas, type DeltaFile } from '../requirement/delta-file.js';
+export type {
+  ApplyCode,
+  ApplyProblem,
+  ChangeSpecsCode,
+  DeltaRefusal,
+  SpecDiagnostic,
+  SpecTextCode,
+} from '../requirement/diagnostic.js';
+export type { Overlap } from '../requirement/overlap.js';
+export type { Requirement, Scenario } from '../requirement/requirement.js';
+export { parseSpec, type Spec } from '../requirement/spec.js';
