@@ -8,6 +8,7 @@ export type FileResult<T> = Result<T, Problem<FileCode>>;
 export interface Entry {
   readonly name: string;
   isFile(): boolean;
+  isSymbolicLink(): boolean;
 }
 
 /**

@@ -1,5 +1,5 @@
 /**
- * Reads and writes projects on disk. Await a function to get its `Result`; `watchProject` yields one
+ * Reads and writes projects on disk. Await a function to get its `Result`; a watcher yields one
  * for each change.
  *
  * @packageDocumentation
@@ -15,7 +15,8 @@ export type { OpenError } from './locate/home.js';
 
 export { listInFlight, probeTask, type ProbeError, type ProbeOptions } from './read/leases.js';
 export { readMission, type LoadError, type ReadError } from './read/mission.js';
-export { readOpenSpecBoard, type OpenSpecBoard } from './read/openspec.js';
+export { readChange, readOpenSpecBoard, readSpecs } from './read/openspec.js';
+export type { OpenSpecBoard, OpenSpecError, OpenSpecSpecs } from './read/openspec.js';
 export { loadProfiles, type ProfileFolders } from './read/profiles.js';
 export { readProject } from './read/project.js';
 export type { Project, ReadProjectOptions, UnreadableMission } from './read/project.js';
@@ -32,6 +33,7 @@ export type { FileWriteError } from './store/replace.js';
 export type { RestoreError } from './store/undo.js';
 
 export type { Written } from './write/append.js';
+export type { ChangeWriteError } from './write/change.js';
 export {
   annotateWorkPackage,
   markMerged,
@@ -46,6 +48,7 @@ export type { PhaseWriteError } from './write/phase.js';
 export { rejectReview, type Rejected } from './write/reject.js';
 export { repairMission, type Repaired, type RepairError } from './write/repair.js';
 export { createRetrospective, type CreateRetrospectiveOptions } from './write/retrospective.js';
+export { setTaskDone } from './write/task.js';
 export type {
   SessionError,
   Stored,
@@ -54,7 +57,9 @@ export type {
   WriteOptions,
 } from './write/transaction.js';
 
+export { watchOpenSpec, type OpenSpecUpdate } from './watch/watch-openspec.js';
 export { watchProject, type ProjectUpdate, type WatchOptions } from './watch/watch-project.js';
 
+export { checkOpenSpec } from './check/check-openspec.js';
 export { checkProject } from './check/check-project.js';
 export type { CheckOptions, ProjectCheck, ProjectFinding } from './check/check-project.js';

@@ -1,9 +1,11 @@
 import { match } from 'ts-pattern';
 import type { FileCode, Problem } from '../problem/problem.js';
+import type { Artifact } from './artifacts.js';
 import type { MetadataCode } from './metadata.js';
 import { Phase } from './phase.js';
 import type { Question } from './question.js';
-import type { TaskCount } from './tasks.js';
+import type { SchemaProblem } from './settings.js';
+import type { TaskCount, TaskDiagnostic } from './tasks.js';
 
 /** A column of the phase board. */
 export type PhaseColumn = 'todo' | 'in-progress' | 'done';
@@ -28,9 +30,11 @@ export interface ColumnFacts {
 }
 
 /** Something wrong in a change that still has a card. */
-export type ChangeDiagnostic = Problem<
-  MetadataCode | FileCode | 'phase-contradicts-tasks' | 'tasks-line-ends' | 'change-file-conflicted'
->;
+export type ChangeDiagnostic =
+  | Problem<MetadataCode | FileCode | 'phase-contradicts-tasks' | 'tasks-line-ends'>
+  | Problem<'change-file-conflicted' | 'change-linked'>
+  | SchemaProblem
+  | TaskDiagnostic;
 
 /** Where a change stands on the board. An archived one is off it. */
 export type ChangePlace =
@@ -72,16 +76,20 @@ export type Change = Omit<ColumnFacts, 'phase'> &
     readonly directory: string;
     /** From 0 to 100, in the worktree if that has tasks. */
     readonly completionPercent: number;
+    /** The name of its schema, such as `spec-driven`. */
+    readonly schema: string;
+    /** Each after those that it requires. None when the schema cannot be used. */
+    readonly artifacts: readonly Artifact[];
     readonly diagnostics: readonly ChangeDiagnostic[];
   };
 
 const isComplete = ({ total, completed }: TaskCount) => total > 0 && completed === total;
 
-/** A stored phase decides. Without one, the worktree and the checkboxes do. */
+/** A stored phase decides, but a worktree means that work has begun. Without a phase, the checkboxes decide too. */
 export function columnOf({ phase, tasks, worktreeTasks }: ColumnFacts): PhaseColumn {
   return match(phase)
     .returnType<PhaseColumn>()
-    .with(Phase.Proposed, () => 'todo')
+    .with(Phase.Proposed, () => (worktreeTasks ? 'in-progress' : 'todo'))
     .with(Phase.Coded, Phase.Reviewed, Phase.NeedsHuman, () => 'in-progress')
     .with(Phase.Done, () => 'done')
     .with(null, () => {
@@ -89,4 +97,36 @@ export function columnOf({ phase, tasks, worktreeTasks }: ColumnFacts): PhaseCol
       return worktreeTasks || tasks.completed > 0 ? 'in-progress' : 'todo';
     })
     .exhaustive();
+}
+
+export function placeOf(
+  folder: string,
+  archived: boolean,
+  facts: ColumnFacts,
+): ChangePlace & { readonly id: string } {
+  if (archived) {
+    const [, archivedOn = null, id = folder] = /^(\d{4}-\d\d-\d\d)-(.+)$/.exec(folder) ?? [];
+    return { id, archived, archivedOn, column: null, actions: [] };
+  }
+  const column = columnOf(facts);
+  const actions = COLUMN_ACTIONS[column].filter((action) => action !== 'new-change');
+  return { id: folder, archived, archivedOn: null, column, actions };
+}
+
+/** Each of these falls when a file is removed or cut short. */
+const SIZES: readonly ((change: Change) => number)[] = [
+  ({ tasks }) => tasks.total,
+  ({ worktreeTasks }) => worktreeTasks?.total ?? 0,
+  ({ phase, question }) => Number(phase !== null) + Number(Boolean(question?.question)),
+  ({ artifacts }) => artifacts.flatMap(({ files }) => files).length,
+  ({ diagnostics }) => -diagnostics.length,
+];
+
+/** Whether a change, or part of one, has gone or can no longer be read. */
+export function hasShrunk(before: readonly Change[], after: readonly Change[]): boolean {
+  const later = new Map(after.map((change) => [change.directory, change]));
+  return before.some((was) => {
+    const is = later.get(was.directory);
+    return is !== was && (!is || SIZES.some((sizeOf) => sizeOf(is) < sizeOf(was)));
+  });
 }

@@ -1,5 +1,5 @@
 /**
- * The OpenSpec phase board: pure rules, with readers and writers in `worklanes/node`.
+ * OpenSpec's tasks, specs, deltas and phase board: pure rules, with readers and writers in `worklanes/node`.
  *
  * @packageDocumentation
  */
@@ -14,8 +14,11 @@ export {
   type ColumnFacts,
   type PhaseColumn,
 } from './change.js';
-export type { ChangeIdError } from './change-folder.js';
-export type { SettingsDiagnostic } from './settings.js';
+export type { Artifact } from './artifacts.js';
+export type { ChangeDetail, ChangeDocument, ChangeTask } from './change-detail.js';
+export type { OpenSpecFinding } from './check.js';
+export type { ChangeIdError } from './listing.js';
+export type { SchemaProblem, SettingsDiagnostic } from './settings.js';
 export type { MetadataCode } from './metadata.js';
 export type { PhaseRefusals } from './phase-write.js';
 export {
@@ -29,7 +32,8 @@ export {
   type PhaseOperation,
 } from './phase.js';
 export { parseQuestion, type Question } from './question.js';
-export { countTasks, type TaskCount } from './tasks.js';
+export { countTasks, parseTasks, type Task, type TaskCount, type TaskDiagnostic } from './tasks.js';
+export type { TickError, TickRequest } from './tick.js';
 export { applyDeltas, type AppliedSpec, type ApplyError } from '../requirement/apply.js';
 export type { CapabilitySpec } from '../requirement/capabilities.js';
 export type { ArchiveBlocker, ChangeDelta } from '../requirement/change-specs.js';

@@ -1,8 +1,11 @@
 import { err, ok, type Result } from 'neverthrow';
+import * as z from 'zod/mini';
 import type { InputCode } from '../format/limits.js';
 import { parseYamlMapping, renderYaml } from '../format/yaml.js';
 import type { Problem } from '../problem/problem.js';
+import { nonEmptyText, parseFields } from '../schema/fields.js';
 import type { Mapping } from '../schema/mapping.js';
+import { once } from '../schema/once.js';
 import { parsePhase, Phase, type PhaseCode } from './phase.js';
 
 /** Why a change's `.openspec.yaml` gives no phase. */
@@ -20,6 +23,38 @@ export const NO_PHASE: PhaseKeys = { phase: null, priorPhase: null, escalatedAt:
 
 export function parseMetadata(text: string): Result<Mapping, Problem<MetadataCode>> {
   return parseYamlMapping(text, { syntax: 'metadata-invalid' });
+}
+
+const metadataFields = /* @__PURE__ */ once(() => {
+  const like = (pattern: RegExp, expected: string) => z.string().check(z.regex(pattern, expected));
+  const flag = z.optional(like(/^(?:true|True|TRUE|false|False|FALSE)$/, 'true or false'));
+  const name = like(/^[a-z\d]+(?:-[a-z\d]+)*$/, 'a name in kebab-case');
+  return z.object({
+    schema: nonEmptyText(),
+    created: z.optional(like(/^\d{4}-\d\d-\d\d$/, 'a date such as 2026-01-31')),
+    goal: z.optional(nonEmptyText()),
+    affected_areas: z.optional(z.array(nonEmptyText())),
+    initiative: z.optional(z.strictObject({ store: name, id: name })),
+    skip_specs: flag,
+    retire_capabilities: flag,
+  });
+});
+
+/** Whether OpenSpec itself accepts the file. */
+export function checkMetadata(metadata: Mapping): Result<unknown, Problem<'metadata-invalid'>> {
+  return parseFields(metadataFields(), metadata, { invalid: 'metadata-invalid' }).mapErr(
+    (problem) => ({
+      ...problem,
+      message: `${problem.message} Until then "openspec status" fails, and only tasks.md is counted.`,
+    }),
+  );
+}
+
+/** The two keys that change what archiving does. Any value but false asks for it, though only true is valid. */
+export function markersOf({ skip_specs: skip, retire_capabilities: retire }: Mapping) {
+  const isSet = (value: unknown) =>
+    value !== undefined && !(typeof value === 'string' && /^false$/i.test(value));
+  return { skipSpecs: isSet(skip), retireCapabilities: isSet(retire) };
 }
 
 /** The two escalation keys count only under `needs-human`. */

@@ -2,9 +2,6 @@ import type { Folder } from '../format/folder.js';
 import { inFile, listSome, type Problem } from '../problem/problem.js';
 import { METADATA_FILE } from './metadata.js';
 
-export const CHANGES_FOLDER = 'openspec/changes';
-export const ARCHIVE_FOLDER = 'archive';
-
 const CHANGE_FILES = [METADATA_FILE, 'proposal.md', 'tasks.md', 'design.md'];
 
 /** As deep as OpenSpec looks. */
@@ -31,8 +28,11 @@ function nestedChangesIn(files: readonly string[]): string[] {
 }
 
 /** Set for a folder that only groups other changes. Looking deeper waits until it has no file of its own. */
-export function nestingOf(project: Folder, folder: string): Problem<'change-nested'> | undefined {
-  const directory = `${CHANGES_FOLDER}/${folder}`;
+export function nestingOf(
+  project: Folder,
+  { folder, directory, archived }: { folder: string; directory: string; archived: boolean },
+): Problem<'change-nested'> | undefined {
+  if (archived) return undefined;
   const entries = project.list(directory).unwrapOr([]);
   if (entries.some((entry) => entry.isFile() && !entry.name.startsWith('.'))) return undefined;
   const nested = nestedChangesIn(project.walk(directory).unwrapOr([]));

@@ -20,7 +20,7 @@ export type PhaseOperation = 'advance' | 'escalate' | 'answer';
 export const PHASE_MOVES: Readonly<
   Record<Phase, Readonly<Partial<Record<PhaseOperation, Phase>>>>
 > = {
-  [Phase.Proposed]: { advance: Phase.Coded },
+  [Phase.Proposed]: { advance: Phase.Coded, escalate: Phase.NeedsHuman },
   [Phase.Coded]: { advance: Phase.Reviewed, escalate: Phase.NeedsHuman },
   [Phase.Reviewed]: { advance: Phase.Done, escalate: Phase.NeedsHuman },
   [Phase.Done]: {},

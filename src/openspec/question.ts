@@ -4,6 +4,8 @@ import { MARKDOWN_LIMIT, type InputCode } from '../format/limits.js';
 import type { Problem } from '../problem/problem.js';
 import { withoutCRLF } from '../text/lines.js';
 
+export const QUESTION_FILE = 'needs-human.md';
+
 /** The content of a `needs-human.md`. */
 export interface Question {
   readonly question: string;
@@ -61,8 +63,19 @@ export function renderQuestion(question: string, context = ''): string {
   return `# ${title}\n\n${details && `## Context\n\n${details}\n\n`}---\nanswered: false\n`;
 }
 
-/** Adds an answer, and keeps whatever else the file holds. */
+const ANSWER_HEADING = /^## [ \t]*answer[ \t]*$/gim;
+const EMPTY_ANSWER = /^## [ \t]*answer\s*(?=^## |$(?![^]))/gim;
+
+/** Leaves the file with this one answer. Another that was typed into it stays, under a heading of its own. */
 export function withAnswer(file: string, answer: string): string {
   const { content, after } = splitFooter(file);
-  return `${content || '# Question'}${after}\n\n## Answer\n\n${escapeHeadings(answer)}\n\n---\nanswered: true\n`;
+  const kept = `${content || '# Question'}${after}`;
+  const footer = '\n\n---\nanswered: true\n';
+  if (parseQuestion(file).unwrapOr(null)?.answer === withoutCRLF(answer).trim())
+    return kept + footer;
+  const earlier = kept
+    .replace(EMPTY_ANSWER, '')
+    .replace(ANSWER_HEADING, '## Earlier answer')
+    .trimEnd();
+  return `${earlier}\n\n## Answer\n\n${escapeHeadings(answer)}${footer}`;
 }

@@ -1,22 +1,24 @@
-import { ok, Result } from 'neverthrow';
+import { err, ok, type Result } from 'neverthrow';
 import type { Folder } from '../format/folder.js';
-import { DATA_LIMIT } from '../format/limits.js';
+import { DATA_LIMIT, type InputCode } from '../format/limits.js';
 import { inFile, quote, type FileCode, type Problem } from '../problem/problem.js';
 import type { Mapping } from '../schema/mapping.js';
 import { isBlank } from '../text/text.js';
 import { parseMetadata, type MetadataCode } from './metadata.js';
-import { DEFAULT_SCHEMA, hasWildcard, trackedGlobOf } from './schema.js';
+import { buildSchema, BUILT_IN, DEFAULT_SCHEMA, parseSchema, type Schema } from './schema.js';
 
 /** Something wrong in a project's configuration. */
 export type SettingsDiagnostic = Problem<MetadataCode | FileCode | 'store-elsewhere'>;
 
-export const TASKS_FILE = 'tasks.md';
+/** Why a change's schema cannot be used. */
+export type SchemaProblem = Problem<'schema-unknown' | 'schema-invalid' | FileCode | InputCode>;
 
 /** What a project's `openspec` folder says of all its changes. */
 export interface Settings {
   readonly defaultSchema: string;
-  /** Whether a file holds checkboxes, for each schema that tracks something other than `tasks.md`. */
-  readonly trackers: ReadonlyMap<unknown, (path: string) => boolean>;
+  readonly schemaNamed: (name: string) => Result<Schema, SchemaProblem>;
+  /** Equal for equal settings. */
+  readonly signature: string;
   readonly diagnostics: readonly SettingsDiagnostic[];
 }
 
@@ -35,17 +37,25 @@ export const defaultSchemaOf = (project: Folder) =>
   configOf(project).map(({ schema }) => (typeof schema === 'string' ? schema : DEFAULT_SCHEMA));
 
 export async function settingsOf(project: Folder): Promise<Settings> {
-  const trackers = new Map<unknown, (path: string) => boolean>();
+  // Loaded on demand, so that a program which reads no OpenSpec starts without it.
+  const { default: picomatch } = await import('picomatch');
+  const schemas = new Map<string, Result<Schema, SchemaProblem>>([
+    [DEFAULT_SCHEMA, buildSchema(BUILT_IN, picomatch)],
+  ]);
   for (const { name } of project.list('openspec/schemas').unwrapOr([])) {
-    const text = project.text(`openspec/schemas/${name}/schema.yaml`, DATA_LIMIT).unwrapOr(null);
-    const glob = trackedGlobOf(text ?? '');
-    if (!glob || glob === TASKS_FILE) continue;
-    const { default: picomatch } = await import('picomatch');
-    const isNamed = (path: string) => path === glob.replace(/^(?:\.\/)+/, '');
-    Result.fromThrowable(() =>
-      trackers.set(name, hasWildcard(glob) ? picomatch(glob, { posix: true }) : isNamed),
-    )();
+    const path = `openspec/schemas/${name}/schema.yaml`;
+    const text = project.text(path, DATA_LIMIT);
+    if (text.isOk() && text.value === null) continue;
+    const schema = text.andThen((found) => parseSchema(found ?? '', picomatch));
+    schemas.set(
+      name,
+      schema.mapErr((problem) => inFile(project.nameOf(path), problem)),
+    );
   }
+  const schemaNamed = (name: string) => {
+    const message = `The schema ${quote(name)} is not in the project's openspec/schemas, so the artifacts are unknown and only tasks.md is counted. If it is in your own data folder, copy it there.`;
+    return schemas.get(name) ?? err({ code: 'schema-unknown', field: 'schema', message } as const);
+  };
   const defaultSchema = defaultSchemaOf(project);
   const diagnostics: SettingsDiagnostic[] = defaultSchema.isErr() ? [defaultSchema.error] : [];
   const { store } = configOf(project).unwrapOr<Mapping>({});
@@ -59,5 +69,11 @@ export async function settingsOf(project: Folder): Promise<Settings> {
       inFile(project.nameOf('openspec'), { code: 'store-elsewhere', field: 'store', message }),
     );
   }
-  return { defaultSchema: defaultSchema.unwrapOr(DEFAULT_SCHEMA), trackers, diagnostics };
+  const name = defaultSchema.unwrapOr(DEFAULT_SCHEMA);
+  return {
+    defaultSchema: name,
+    schemaNamed,
+    signature: JSON.stringify([name, ...schemas]),
+    diagnostics,
+  };
 }

@@ -1,3 +1,7 @@
+import type { Result } from 'neverthrow';
+import { readText } from '../format/file-text.js';
+import { MARKDOWN_LIMIT, type InputCode } from '../format/limits.js';
+import type { Problem } from '../problem/problem.js';
 import { linesFrom, withoutCR } from '../text/lines.js';
 
 /** The checkboxes of a change. */
@@ -6,21 +10,176 @@ export interface TaskCount {
   readonly completed: number;
 }
 
-const TASK_LINE = /^\s*(?:[-*+]|\d{1,9}[.)])\s*\[(\s*)(?:([^\s\]])\s*)?\]([([]?)/;
+/** Something wrong with a task that still counts. */
+export type TaskDiagnostic = Problem<
+  'task-in-example' | 'task-text-missing' | 'task-id-duplicate' | 'task-id-group'
+>;
 
-/** Counts checkboxes as OpenSpec 1.13 does: line by line, in code blocks and comments too. */
-export function countTasks(markdown: string): TaskCount {
-  let [total, completed] = [0, 0];
-  for (const [line] of linesFrom(markdown)) {
-    const box = TASK_LINE.exec(line);
-    if (!box) continue;
-    const [, padding, mark, linkStart] = box;
-    const isLink = linkStart !== '' && (mark !== undefined || padding === '');
-    if (isLink) continue;
-    total++;
-    if (mark === 'x' || mark === 'X') completed++;
+/** One checkbox. */
+export interface Task {
+  /** Counted from 1. */
+  readonly line: number;
+  /** The number that its text starts with, such as `1.2`, `1.2a` or `T3`. It need not be unique. */
+  readonly id: string | null;
+  /** The rest of its line after the box, as OpenSpec gives it. */
+  readonly text: string;
+  /** For display: the text without the id, and with the lines that it wraps onto. */
+  readonly title: string;
+  readonly isDone: boolean;
+  /** The nearest heading above it. */
+  readonly section: string | null;
+  /** The nearest `##` heading above it, by which OpenSpec numbers tasks. */
+  readonly group: string | null;
+  /** How many tasks it is nested in. */
+  readonly depth: number;
+  readonly diagnostics: readonly TaskDiagnostic[];
+}
+
+const BOX = /^(\s*(?:[-*+]|\d{1,9}[.)])\s*\[)(\s*)(?:([^\s\]])\s*)?\]([([]?)/;
+const ID = /^(\*\*)?(\d+(?:\.\d+)+[A-Za-z]*|T\d+[a-z]?|\d\d?)[.:]?\1[.:]?(?:\s+|$)/;
+const HEADING = /^ {0,3}(#{1,6})(?:[ \t](.*))?\r?$/;
+const FENCE = /^\s*(`{3,}|~{3,})(.*)/;
+export const LIST_ITEM = /^\s*(?:[-*+]|\d{1,9}[.)])\s/;
+
+/** The box on a line, if OpenSpec takes the line for a task. Its mark is, or would go, at `markAt`. */
+export function boxOn(line: string) {
+  const found = BOX.exec(line);
+  if (!found) return undefined;
+  const [whole, start = '', padding = '', mark, linkStart = ''] = found;
+  if (linkStart !== '' && (mark !== undefined || padding === '')) return undefined;
+  return {
+    isDone: mark === 'x' || mark === 'X',
+    markAt: start.length + (mark === undefined ? 0 : padding.length),
+    text: /.*/.exec(line.slice(whole.length - linkStart.length).trimStart())?.[0].trimEnd() ?? '',
+  };
+}
+
+function indentOf(line: string): number {
+  let columns = 0;
+  for (const space of /^[ \t]*/.exec(line)?.[0] ?? '')
+    columns += space === ' ' ? 1 : 4 - (columns % 4);
+  return columns;
+}
+
+/** Gives a function that takes each line in turn, and says whether it is in a code block or a comment. */
+export function exampleTracker(): (line: string) => boolean {
+  let fence: string | undefined;
+  let isInComment = false;
+  return (line) => {
+    const [, marks, rest = ''] = FENCE.exec(line) ?? [];
+    if (fence !== undefined) {
+      if (marks?.startsWith(fence) && rest.trim() === '') fence = undefined;
+      return true;
+    }
+    if (isInComment || /^\s*<!--/.test(line)) {
+      isInComment = !line.includes('-->');
+      return true;
+    }
+    fence = rest.includes('`') ? undefined : marks;
+    return fence !== undefined;
+  };
+}
+
+/** The lines after a task that go on with its sentence. */
+function wrappedLines(markdown: string, offset: number, indent: number): string {
+  let wrapped = '';
+  for (const [line] of linesFrom(markdown, offset)) {
+    const isOther =
+      LIST_ITEM.test(line) || BOX.test(line) || /^\s*(?:$|[>|#]|```|~~~|<!--)/.test(line);
+    if (isOther || indentOf(line) <= indent) break;
+    wrapped += ` ${line.trim()}`;
   }
+  return wrapped;
+}
+
+/** OpenSpec checks ids such as `1.2` under headings such as `## 1. Wood`, and no others. */
+function numberingChecker(): (
+  task: Pick<Task, 'id' | 'text' | 'group' | 'line'>,
+) => TaskDiagnostic[] {
+  const firstLines = new Map<string, number>();
+  return ({ id, text, group, line }) => {
+    const number = /^(\d+)\.(?:\s|$)/.exec(group ?? '')?.[1];
+    if (number === undefined || !id?.includes('.') || !text.startsWith(id)) return [];
+    const diagnostics: TaskDiagnostic[] = [];
+    if (Number.parseInt(id) !== Number(number)) {
+      const message = `The task ${id} is under heading ${number}. Move it, or renumber it.`;
+      diagnostics.push({ code: 'task-id-group', line, message });
+    }
+    const first = firstLines.get(id);
+    const message = `The id ${id} is on line ${first ?? line} too. Renumber one of the tasks.`;
+    if (first === undefined) firstLines.set(id, line);
+    else diagnostics.push({ code: 'task-id-duplicate', line, message });
+    return diagnostics;
+  };
+}
+
+const IN_EXAMPLE = {
+  code: 'task-in-example',
+  message:
+    'OpenSpec counts this box as a task, though it is in a code block or a comment. Reword it.',
+} as const;
+
+const TEXT_MISSING = {
+  code: 'task-text-missing',
+  message:
+    'OpenSpec counts this box as a task, though it has no text. Add some, or remove the line.',
+} as const;
+
+/** One at a time, so that counting them needs no memory. */
+export function* tasksIn(markdown: string): Generator<Task> {
+  const [isExample, checkNumbering] = [exampleTracker(), numberingChecker()];
+  /** The indents of the tasks that the next one may be nested in. */
+  const parents: number[] = [];
+  let [section, group]: (string | null)[] = [null, null];
+  let line = 0;
+  for (const [source, next] of linesFrom(markdown)) {
+    line++;
+    const [isInExample, box] = [isExample(source), boxOn(source)];
+    const heading = box || isInExample ? null : HEADING.exec(source);
+    if (heading) section = heading[2]?.trim() ?? '';
+    if (heading?.[1] === '##') group = section;
+    if (!box && !heading && !LIST_ITEM.test(source)) continue;
+    const indent = indentOf(source);
+    while ((parents.at(-1) ?? -1) >= indent) parents.pop();
+    if (!box) continue;
+
+    const { text, isDone } = box;
+    const [prefix = '', , id = null] = ID.exec(text) ?? [];
+    const place = { section: section ?? null, group: group ?? null, depth: parents.length };
+    const diagnostics = checkNumbering({ id, text, line, group: place.group });
+    if (isInExample) diagnostics.push({ ...IN_EXAMPLE, line });
+    if (text === '') diagnostics.push({ ...TEXT_MISSING, line });
+    const title = (text.slice(prefix.length) + wrappedLines(markdown, next, indent)).trim();
+    yield { line, id, text, title, isDone, ...place, diagnostics };
+    parents.push(indent);
+  }
+}
+
+/**
+ * Reads the checkboxes of a `tasks.md` as OpenSpec 1.13 does: line by line, in code blocks and
+ * comments too.
+ *
+ * @example
+ * ```ts
+ * import { parseTasks } from 'worklanes/openspec';
+ *
+ * const tasks = parseTasks('## 1. Wood\n- [x] 1.1 Saw\n').unwrapOr([]);
+ * console.log(tasks[0]?.id, tasks[0]?.title, tasks[0]?.isDone); // 1.1 Saw true
+ * ```
+ */
+export function parseTasks(input: unknown): Result<Task[], Problem<InputCode>> {
+  return readText(input, MARKDOWN_LIMIT).map((text) => [...tasksIn(text)]);
+}
+
+export function countOf(tasks: Iterable<Task>): TaskCount {
+  let [total, completed] = [0, 0];
+  for (const { isDone } of tasks) [total, completed] = [total + 1, completed + Number(isDone)];
   return { total, completed };
+}
+
+/** How many tasks {@link parseTasks} gives, and how many of them are done. */
+export function countTasks(markdown: string): TaskCount {
+  return countOf(tasksIn(markdown));
 }
 
 /** OpenSpec does not end a line at a lone CR, so it misses the checkboxes after one. */

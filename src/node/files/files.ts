@@ -72,6 +72,12 @@ export class Files {
     return this.locate(path).unwrapOr(null)?.stats?.isDirectory() === true;
   }
 
+  /** A text that changes whenever the file is written. */
+  stampOf(path: string): string {
+    const stats = this.locate(path).unwrapOr(null)?.stats;
+    return stats ? `${stats.ino} ${stats.size} ${stats.mtimeMs} ${stats.ctimeMs}` : '';
+  }
+
   /** Records that something this reader gave cannot be reused. */
   distrust(path: string): void {
     this.fingerprints.push({ path, stats: null, isReliable: false });

@@ -1,6 +1,6 @@
 import { realpathSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { relative, resolve, sep } from 'node:path';
+import { basename, dirname, join, relative, resolve, sep } from 'node:path';
 import { err, ok, type Result } from 'neverthrow';
 import { inFile, messageOf, type Problem } from '../../problem/problem.js';
 
@@ -30,4 +30,9 @@ export function realFolder(path: string): Result<string, FolderNotFound> {
   } catch (error) {
     return err(folderNotFound(path, messageOf(error)));
   }
+}
+
+/** A path without the links among its folders, so that two spellings of one file are equal. */
+export function realFile(path: string): string {
+  return join(realFolder(dirname(path)).unwrapOr(dirname(path)), basename(path));
 }

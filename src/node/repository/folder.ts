@@ -32,7 +32,11 @@ export function isMissionFolder(entries: readonly Pick<Entry, 'name'>[]): boolea
 const READ_FILES =
   /^(?:meta\.json|lanes\.json|status\.json|status\.events\.jsonl|tasks\.md|retrospective\.yaml|tasks\/.*\.md)$/i;
 
-const asEntry = ({ name, kind }: TreeEntry): Entry => ({ name, isFile: () => kind !== 'folder' });
+const asEntry = ({ name, kind }: TreeEntry): Entry => ({
+  name,
+  isFile: () => kind !== 'folder',
+  isSymbolicLink: () => kind === 'link',
+});
 
 /** Loads a folder of a commit. Null when the commit has none there. */
 export function folderInCommit(
