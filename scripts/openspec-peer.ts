@@ -1,40 +1,18 @@
-// Asks the real OpenSpec CLI for the same counts, and whether it accepts a change that we wrote to.
+// Asks the real OpenSpec CLI for the same counts and states, whether it archives the changes that
+// have no blockers, and whether it accepts a change that we wrote to.
 // Usage: npm run check:openspec -- [OpenSpec project...]
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { advanceChange, answerChange, escalateChange, readOpenSpecBoard } from 'worklanes/node';
+import { advanceChange, answerChange, escalateChange } from 'worklanes/node';
+import { compareArchiving } from './openspec/archive.js';
+import { inPairs, openspec } from './openspec/cli.js';
+import { compareCounts, compareStates } from './openspec/progress.js';
 import { must } from './support/results.js';
-import { scratch, type Tree } from './support/scratch.js';
-import { PROJECT, run } from './support/tarball.js';
+import { scratch, under, type Tree } from './support/scratch.js';
+import { PROJECT } from './support/tarball.js';
 
-Object.assign(process.env, {
-  OPENSPEC_TELEMETRY: '0',
-  DO_NOT_TRACK: '1',
-  XDG_CONFIG_HOME: scratch(),
-  XDG_DATA_HOME: scratch(),
-});
-
-const openspec = (root: string, ...args: string[]): unknown =>
-  JSON.parse(run(root, join(PROJECT, 'node_modules/.bin/openspec'), ...args, '--json'));
-
-async function compare(root: string): Promise<number> {
-  const { changes: theirs } = openspec(root, 'list') as {
-    changes: { name: string; totalTasks: number; completedTasks: number }[];
-  };
-  const ours = must(await readOpenSpecBoard(root)).changes.filter(({ archived }) => !archived);
-  assert.notEqual(ours.length, 0);
-  assert.deepEqual(
-    Object.fromEntries(ours.map(({ id, tasks }) => [id, tasks])),
-    Object.fromEntries(
-      theirs.map(({ name, totalTasks, completedTasks }) => [
-        name,
-        { total: totalTasks, completed: completedTasks },
-      ]),
-    ),
-  );
-  return ours.length;
-}
+const projects = process.argv.slice(2);
 
 const vectors = JSON.parse(
   readFileSync(join(PROJECT, 'test/vectors/task-checkboxes.json'), 'utf8'),
@@ -49,10 +27,28 @@ const roots = [
     ),
   ),
   ...vectors.trees.map(({ files }) => scratch({ 'openspec/changes/c': null, ...files })),
-  ...process.argv.slice(2),
+  ...projects,
 ];
-let compared = 0;
-for (const root of roots) compared += await compare(root);
+const counted: number[] = [];
+await inPairs(roots, async (root) => void counted.push(await compareCounts(root)));
+console.log(`OpenSpec gives the same counts for ${counted.reduce((a, b) => a + b)} changes.`);
+
+const stages = scratch(
+  under('openspec/changes', {
+    'proposed/proposal.md': '',
+    'skipped/.openspec.yaml': 'schema: spec-driven\nskip_specs: true\n',
+    'started/tasks.md': '- [x] Saw\n- [ ] Glue\n',
+    'finished/tasks.md': '- [x] Saw\n',
+  }),
+);
+let states = 0;
+for (const root of [stages, ...projects]) states += await compareStates(root);
+console.log(`It gives the same artifacts and apply state for ${states} changes.`);
+
+const { archived, refused } = await compareArchiving(projects);
+console.log(
+  `It archives the ${archived} changes without blockers, and refuses the ${refused} with.`,
+);
 
 const root = scratch({ 'openspec/changes/c/tasks.md': '- [x] Saw\n- [ ] Glue\n' });
 for (const write of [
@@ -61,11 +57,7 @@ for (const write of [
   () => answerChange(root, 'c', { answer: 'Oak.' }),
 ]) {
   must(await write());
-  assert.equal(
-    (openspec(root, 'status', '--change', 'c') as { schemaName: string }).schemaName,
-    'spec-driven',
-  );
+  const { output } = await openspec(root, 'status', '--change', 'c');
+  assert.equal((output as { schemaName: string }).schemaName, 'spec-driven');
 }
-console.log(
-  `OpenSpec gives the same counts for ${compared} changes, and accepts a change after each kind of write.`,
-);
+console.log('It accepts a change after each kind of write.');

@@ -7,6 +7,7 @@ import { must } from '../support/results.js';
 import { checkMergesAndFindings } from './checks.js';
 import { printDiagnostics } from './diagnostics.js';
 import { checkMissions } from './missions.js';
+import { checkOpenSpecDocuments } from './openspec.js';
 import { checkProfiles } from './profiles.js';
 import { checkReviews } from './reviews.js';
 import { Tally } from './tally.js';
@@ -36,6 +37,8 @@ tally.check(
     return [folder, { id, archived, ...tasks, phase }, expected];
   }),
 );
+
+await checkOpenSpecDocuments(tally);
 
 await printDiagnostics(tally);
 

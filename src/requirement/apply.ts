@@ -85,7 +85,7 @@ function invalidities(
   );
   return after.diagnostics.filter(isRefusal).flatMap((found): TextDiagnostic | [] => {
     const { code: cause, requirement } = found;
-    if (cause === 'requirements-empty') {
+    if (cause === 'requirements-empty' && after.requirements.length === 0) {
       const last = deltas.at(-1);
       const message =
         'The spec would have no requirement left. Add one, or set "retire_capabilities: true" in .openspec.yaml to delete the spec.';

@@ -1,5 +1,5 @@
 import { quote } from '../problem/problem.js';
-import { only, type Delta, type Operation } from './delta.js';
+import type { Delta, Operation } from './delta.js';
 import { error, placeOf, type TextDiagnostic } from './diagnostic.js';
 import { looseForm } from './name.js';
 import { checkStatement, lacksScenario } from './requirement.js';
@@ -64,6 +64,7 @@ function* checkRepeats(deltas: readonly Delta[]): Generator<TextDiagnostic> {
 function* checkConflicts(deltas: readonly Delta[]): Generator<TextDiagnostic> {
   for (const [side, otherSide, state, remedy] of CONFLICTS) {
     const lines = firstLines(deltas, otherSide);
+    if (lines.size === 0) continue;
     for (const delta of deltas) {
       const other = lines.get(side(delta));
       if (other === undefined) continue;
@@ -75,7 +76,9 @@ function* checkConflicts(deltas: readonly Delta[]): Generator<TextDiagnostic> {
 
 /** What is wrong with the deltas of one capability, whatever its main spec says. */
 export function* checkDeltas(deltas: readonly Delta[]): Generator<TextDiagnostic> {
-  for (const { requirement } of [...only('added', deltas), ...only('modified', deltas)]) {
+  for (const delta of deltas) {
+    if (!('requirement' in delta)) continue;
+    const { requirement } = delta;
     yield* checkStatement(requirement);
     if (requirement.scenarios.length > 0) continue;
     yield error('scenario-missing', placeOf(requirement), lacksScenario(requirement.name));

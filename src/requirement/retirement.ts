@@ -44,10 +44,10 @@ function extraAbove(text: string): Line | undefined {
   return undefined;
 }
 
-/** Tabs stop at every fourth column. */
+/** Expands the tabs in a line's indent and after its bullet, to stops at every fourth column. */
 const withoutTabs = (text: string) =>
-  text.replace(/(?<![^\t])[^\t]*\t/g, (run) =>
-    run.slice(0, -1).padEnd(Math.ceil(run.length / 4) * 4),
+  text.replace(/^[-*+\d.) \t]{1,200}/, (lead) =>
+    lead.split('\t').reduce((left, right) => left + ' '.repeat(4 - (left.length % 4)) + right),
   );
 
 /** A block may hold a statement, and then scenarios that are each one unbroken list. */

@@ -12,27 +12,22 @@ export interface SpecFiles {
   readonly problems: readonly Problem<FileCode>[];
 }
 
-const isVisible = (path: string) => !path.startsWith('.') && !path.includes('/.');
 const isCapabilityFile = (path: string) => path.endsWith(`/${SPEC_FILE}`);
 
-/** What a `specs` folder holds, apart from dot files. One unreadable folder in it hides no other. */
+/** What a `specs` folder holds. As in OpenSpec, dot files do not count and a link to a folder is not followed. */
 export function specFilesIn(project: Folder, directory: string): SpecFiles {
   const problems: Problem<FileCode>[] = [];
-  const noting = (problem: Problem<FileCode>) => {
-    problems.push(problem);
-    return [];
-  };
-  const paths = project
-    .list(directory)
-    .match((entries) => entries.filter(({ name }) => isVisible(name)), noting)
-    .flatMap((entry) => {
-      const path = `${directory}/${entry.name}`;
-      if (entry.isFile() || !project.isFolder(path)) return entry.name;
-      return project
-        .walk(path)
-        .match((files) => files.map((file) => `${entry.name}/${file}`), noting);
-    })
-    .filter(isVisible);
+  const filesIn = (folder: string): string[] =>
+    project
+      .list(folder)
+      .orTee((problem) => problems.push(problem))
+      .unwrapOr([])
+      .filter(({ name }) => !name.startsWith('.'))
+      .flatMap((entry) => {
+        const path = `${folder}/${entry.name}`;
+        return entry.isFile() || entry.isSymbolicLink() ? path : filesIn(path);
+      });
+  const paths = filesIn(directory).map((path) => path.slice(directory.length + 1));
   return {
     capabilities: paths
       .filter(isCapabilityFile)

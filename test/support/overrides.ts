@@ -16,6 +16,7 @@ const replayed = ([setAside, fields, reason = 'stale-from-lane'], expected) => (
   set_aside: setAside.map((index) => ({ event_id: eventId(index), reason })),
   work_packages: merged(expected.work_packages, 'WP01', fields),
 });
+const withIssues = (expected, issues) => ({ ...expected, issues: [...expected.issues, ...issues] });
 const inStatus = (edit) => (expected) => ({ status_json: edit(expected.status_json) });
 
 /**
@@ -380,6 +381,86 @@ export const OVERRIDES = {
       'Checkboxes are counted as OpenSpec does',
       (expected) => ({ ...expected, tasks: { total: 2, completed: 1 }, column: 'in-progress' }),
     ],
+  ],
+  'openspec-documents': [
+    eachWith(
+      'What OpenSpec passes over in silence, or tells only while archiving, is a warning',
+      {
+        'spec-unclosed-fence': [['fence-unclosed', 7]],
+        'spec-comment': [['requirement-in-comment', 9]],
+        'spec-level-five-scenario': [['scenario-missing', 4]],
+        'delta-remove-bullet': [['removal-ignored', 3]],
+        'delta-rename-lower-case': [
+          ['rename-ignored', 2],
+          ['rename-ignored', 3],
+        ],
+        'delta-remove-takes-note': [['note-deleted', 2]],
+        'delta-remove-missing': [['removed-missing']],
+        'delta-remove-no-spec': [['removed-missing']],
+        'delta-add-ignores-purpose': [['purpose-ignored']],
+      },
+      (issues, expected) =>
+        withIssues(
+          expected,
+          issues.map((issue) => ['WARNING', ...issue]),
+        ),
+    ),
+    eachWith(
+      'One error hides no other problem',
+      {
+        'spec-no-purpose-hides-duplicate': ['ERROR', 'duplicate', 6],
+        'spec-no-requirements-section': ['ERROR', 'requirement-outside-section', 3],
+        'delta-two-missing': ['ERROR', 'modified-missing', 6],
+      },
+      (issue, expected) => withIssues(expected, [issue]),
+    ),
+    eachWith(
+      'An invalid result is an error before archiving',
+      {
+        'delta-remove-last': 'spec-emptied',
+        'delta-divider-in-block': 'result-invalid',
+        'delta-main-without-purpose': 'result-invalid',
+      },
+      (code, expected) => withIssues(expected, [['ERROR', code]]),
+    ),
+    [
+      'spec-divider spec-no-text-no-scenario',
+      'A missing scenario is reported once',
+      (expected) => ({
+        ...expected,
+        issues: expected.issues.filter(
+          ([level, code]) => level === 'ERROR' || code !== 'scenario-missing',
+        ),
+      }),
+    ],
+    [
+      'delta-none delta-section-misspelt delta-section-empty delta-skip-specs-no-schema delta-full-spec-as-delta',
+      'Having no deltas does not stop archiving, so it is a warning',
+      (expected) => ({
+        ...expected,
+        issues: expected.issues.map((issue) =>
+          issue[1] === 'no-deltas' ? ['WARNING', 'no-deltas'] : issue,
+        ),
+      }),
+    ],
+    [
+      'delta-full-spec-as-delta',
+      'A file without delta sections has one code, whichever step finds it',
+      changed({ reason: 'sections-missing' }),
+    ],
+    eachWith(
+      'A main spec has one reader, the one for archiving',
+      {
+        'spec-level-five-scenario': [['It SHALL go.']],
+        'spec-divider': [['It SHALL go.', '- ok']],
+        'spec-no-space-heading': [
+          ['It SHALL go.', '- ok'],
+          ['It SHALL go.', '- ok'],
+        ],
+        'spec-no-text-no-scenario': [['', '- ok'], ['It SHALL go.']],
+      },
+      (requirements, expected) => merged(expected, 'show', { requirements }),
+    ),
   ],
 };
 
