@@ -5,6 +5,7 @@ import * as core from 'worklanes';
 import worklanes from 'worklanes/eslint';
 import * as legacy from 'worklanes/legacy';
 import * as node from 'worklanes/node';
+import { applyDeltas, parseDeltas, parseSpec, parseTasks } from 'worklanes/openspec';
 import { leaseText, scratchTasks } from '../scripts/support/leases.js';
 import { must } from '../scripts/support/results.js';
 import {
@@ -26,6 +27,7 @@ import {
   type Tree,
 } from '../scripts/support/scratch.js';
 import { chain, generatedProject, lifeRows, wpIds } from './inputs.js';
+import { deltaText, openSpecRoot, specText, tasksText } from './openspec.js';
 import { duration, measure, row, table, type Work } from './measure.js';
 
 const times = <T>(count: number, make: (index: number) => T) =>
@@ -91,14 +93,6 @@ const profilesRoot = (count: number) =>
       '.kittify/profiles',
       treeOf(count, (index) => [`${index}.agent.yaml`, profileText(index)]),
     ),
-  );
-
-export const openSpecRoot = (count: number) =>
-  scratch(
-    treeOf(count, (index) => [
-      `openspec/changes/change-${index}/tasks.md`,
-      '- [x] Done\n- [ ] Not yet\n'.repeat(15),
-    ]),
   );
 
 const tasksRoot = (count: number) =>
@@ -356,6 +350,39 @@ const FEATURES: readonly Feature[] = [
     'changes',
     [20, 2000],
     (count) => node.readOpenSpecBoard.bind(null, openSpecRoot(count)),
+  ],
+  [
+    '`checkOpenSpec`',
+    'changes',
+    [20, 2000],
+    (count) => node.checkOpenSpec.bind(null, openSpecRoot(count)),
+  ],
+  [
+    '`readChange`',
+    'changes',
+    [20, 2000],
+    (count) => node.readChange.bind(null, openSpecRoot(count), 'change-1'),
+  ],
+  ['`parseTasks`', 'tasks', [30, 30_000], (count) => parseTasks.bind(null, tasksText(count))],
+  [
+    '`parseSpec`, `parseDeltas` and `applyDeltas`',
+    'requirements',
+    [10, 10_000],
+    (count) => {
+      const [spec, deltas] = [specText(count), deltaText('New', count)];
+      return () => applyDeltas(must(parseSpec(spec)), must(parseDeltas(deltas)));
+    },
+  ],
+  [
+    '`setTaskDone`',
+    'tasks',
+    [30, 30_000],
+    (count) => {
+      const root = scratch({ 'openspec/changes/c/tasks.md': tasksText(count) });
+      const task = { file: 'tasks.md', line: 3, text: '1.0 Do the next part' };
+      let isDone = true;
+      return () => node.setTaskDone(root, 'c', { ...task, isDone: (isDone = !isDone) });
+    },
   ],
   [
     '`probeTask`',

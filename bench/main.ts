@@ -8,11 +8,12 @@ import { parseArgs } from 'node:util';
 import { scratch } from '../scripts/support/scratch.js';
 import { PROJECT } from '../scripts/support/tarball.js';
 import { benchBundle } from './bundle.js';
-import { benchFeatures, openSpecRoot } from './features.js';
+import { benchFeatures } from './features.js';
 import { generatedProject } from './inputs.js';
 import { benchLint } from './lint.js';
 import { table } from './measure.js';
-import { benchOpenSpec, benchProject, benchReplay, benchStartup } from './reading.js';
+import { benchOpenSpec, benchWatchOpenSpec, openSpecRoot } from './openspec.js';
+import { benchProject, benchReplay, benchStartup } from './reading.js';
 import { benchTransitions } from './transitions.js';
 import { benchViews } from './views.js';
 import { benchWrite } from './writing.js';
@@ -46,9 +47,10 @@ if (wants('startup')) await benchStartup(join(generatedProject(1), 'kitty-specs'
 if (wants('openspec')) {
   for (const [name, root] of [
     ...copyOfCorpus('openspec'),
-    ['1,050 generated changes', openSpecRoot(1050)] as const,
+    ['220 generated changes', openSpecRoot(220)] as const,
   ])
     await benchOpenSpec(root, name);
+  await benchWatchOpenSpec(400);
 }
 if (wants('lint')) benchLint();
 if (wants('bundle')) benchBundle();

@@ -71,3 +71,8 @@ export function verdict(
     `${goal}: ${isMet ? 'met' : 'missed'}`,
   );
 }
+
+export const share = (percent: number, limit: number) => [
+  `${percent.toFixed(2)}%`,
+  `under ${limit}%: ${percent < limit ? 'met' : 'missed'}`,
+];

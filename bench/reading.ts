@@ -1,4 +1,4 @@
-import { execFileSync } from 'node:child_process';
+import { execFileSync, spawnSync } from 'node:child_process';
 import { appendFileSync, existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -79,10 +79,17 @@ export async function benchProject(root: string, name: string): Promise<void> {
 /** Extra certificates and options would slow both sides, and flatter the ratio. */
 const PLAIN = { PATH: process.env.PATH, OPENSPEC_TELEMETRY: '0', DO_NOT_TRACK: '1' };
 
-const node =
+/** A check that finds errors exits with 1, and has still done its work. */
+export const newProcess =
   (args: string[], cwd = pathOf('..')) =>
-  () =>
-    execFileSync(process.execPath, args, { cwd, env: PLAIN });
+  () => {
+    const { status, stdout, stderr } = spawnSync(process.execPath, args, {
+      cwd,
+      env: PLAIN,
+      maxBuffer: Infinity,
+    });
+    if (status !== 0 && stdout.length === 0) throw new Error(stderr.toString());
+  };
 
 export async function benchStartup(directory: string): Promise<void> {
   const board = 'console.log(JSON.stringify(boardOf(mission._unsafeUnwrap()).counts))';
@@ -101,23 +108,8 @@ export async function benchStartup(directory: string): Promise<void> {
     verdict(
       `New process to a board, ${format}`,
       '`node -e 0`',
-      await measure([node([...args, directory]), node(['-e', '0'])], 4000),
+      await measure([newProcess([...args, directory]), newProcess(['-e', '0'])], 4000),
       { atMost: 3 },
     );
   }
-}
-
-export async function benchOpenSpec(root: string, name: string): Promise<void> {
-  const program =
-    "import { readOpenSpecBoard } from 'worklanes/node'; console.log(JSON.stringify((await readOpenSpecBoard(process.argv[1]))._unsafeUnwrap()))";
-  const works = [
-    node(['--input-type=module', '-e', program, root]),
-    node([pathOf('../node_modules/@fission-ai/openspec/bin/openspec.js'), 'list', '--json'], root),
-  ];
-  verdict(
-    `New process to an OpenSpec board, ${name}`,
-    '`openspec list --json`',
-    await measure(works, 4000),
-    { timesFaster: 2 },
-  );
 }

@@ -1,71 +1,34 @@
 import { appendFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { buildMission, flowOf, missionAt, overviewOf } from 'worklanes';
 import { readProject, readWorkPackage, watchProject } from 'worklanes/node';
 import { must } from '../scripts/support/results.js';
 import { logText, missionFiles, move, timeAt } from '../scripts/support/rows.js';
 import { git, MISSION_PATH, scratchMission, under } from '../scripts/support/scratch.js';
 import { generatedProject, lifeRows, wpIds } from './inputs.js';
-import { duration, measure, row, table, verdict } from './measure.js';
+import { duration, measure, row, share, table, verdict } from './measure.js';
 import { usualScript } from './reading.js';
+import { benchWatcher } from './watching.js';
 
-const IDLE_MS = 15_000;
 const CHART_POINTS = 50;
-
-const share = (percent: number, limit: number) => [
-  `${percent.toFixed(2)}%`,
-  `under ${limit}%: ${percent < limit ? 'met' : 'missed'}`,
-];
 
 const size = (bytes: number) => `${(bytes / 1e6).toPrecision(3)} MB`;
 
-async function benchWatch(missions: number): Promise<void> {
+function benchWatch(missions: number): Promise<void> {
   const root = generatedProject(missions);
   git(root, 'init', '--quiet');
-  const stop = new AbortController();
-  const updates = watchProject(root, { signal: stop.signal });
-  await updates.next();
-  let pending = updates.next();
-  let count = 0;
-  const appendAndWait = async () => {
-    const [from, to] = count % 2 === 0 ? ['done', 'planned'] : ['planned', 'done'];
-    appendFileSync(
-      join(root, 'kitty-specs/mission-7/status.events.jsonl'),
-      logText([move(1000 + count++, 'WP01', from, to, { force: true, reason: 'Again.' })]),
-    );
-    const { value } = await pending;
-    if (!value || must(value).changes[0]?.kind !== 'wp-moved') throw new Error('No move was seen.');
-  };
-  const waitAgain = () => {
-    pending = updates.next();
-    return sleep(100);
-  };
-  const [latency = NaN, , script = NaN] = await measure(
-    [appendAndWait, waitAgain, () => usualScript(root)],
-    8000,
-  );
-  verdict(
-    `\`watchProject\`, a row to its change, ${missions} missions`,
-    'the usual script',
-    [latency, script],
-    { timesFaster: 20 },
-  );
-
-  // The collector is still busy with what the script left.
-  await sleep(3000);
-  const before = process.cpuUsage();
-  await sleep(IDLE_MS);
-  const { user, system } = process.cpuUsage(before);
-  const busyMs = (user + system) / 1000;
-  row(
-    `\`watchProject\`, idle, ${missions} missions`,
-    duration(busyMs),
-    `one core, ${duration(IDLE_MS)}`,
-    ...share((busyMs / IDLE_MS) * 100, 2),
-  );
-  stop.abort();
-  await pending;
+  return benchWatcher({
+    name: `\`watchProject\`, ${missions} missions`,
+    watch: (signal) => watchProject(root, { signal }),
+    edit: (turn) => {
+      const [from, to] = turn % 2 === 0 ? ['done', 'planned'] : ['planned', 'done'];
+      const moved = move(1000 + turn, 'WP01', from, to, { force: true, reason: 'Again.' });
+      appendFileSync(join(root, 'kitty-specs/mission-7/status.events.jsonl'), logText([moved]));
+    },
+    isSeen: ({ changes }) => changes[0]?.kind === 'wp-moved',
+    peer: ['the usual script', () => usualScript(root)],
+    timesFaster: 50,
+  });
 }
 
 async function benchOverviews(root: string, name: string): Promise<void> {

@@ -1,11 +1,11 @@
-// Prints the kanban board of a mission, or a summary of a project.
+// Prints the board of an OpenSpec project, of a Spec Kitty project, or of one mission.
 // Usage: npm run board -- [path]
-import { existsSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { boardOf, columnsOf, Lane, nextStep, unmetDependencies } from 'worklanes';
 import type { Mission, Problem, WorkPackage } from 'worklanes';
-import { readMission, readProject } from 'worklanes/node';
-import { orExit, pathArgument, printable, SAMPLE } from './support.js';
+import { readChange, readMission, readOpenSpecBoard, readProject } from 'worklanes/node';
+import type { ChangeDetail } from 'worklanes/openspec';
+import { formatsIn, orExit, pathArgument, printable, SAMPLE } from './support.js';
 
 const COLUMNS = {
   [Lane.Genesis]: 'No lane yet',
@@ -20,6 +20,8 @@ const COLUMNS = {
   [Lane.Blocked]: 'Blocked',
   [Lane.Canceled]: 'Canceled',
 };
+
+const PHASE_COLUMNS = { todo: 'To do', 'in-progress': 'In progress', done: 'Done' };
 
 const fit = (text: string, width: number) =>
   text.length > width ? `${text.slice(0, width - 1)}…` : text.padEnd(width);
@@ -36,6 +38,14 @@ function remarkOn(mission: Mission, wp: WorkPackage, ready: readonly WorkPackage
   return wp.state.isRunAffecting && !wp.state.isMergeReady
     ? `${wp.lane}, ${wp.status?.actor ?? 'no actor'}`
     : '';
+}
+
+function remarkOnChange({ change, applyState, archiveBlockers: [blocker] }: ChangeDetail): string {
+  if (change.question) return `asks: ${change.question.question}`;
+  if (blocker) return `cannot be archived: ${blocker.code}`;
+  if (change.column === 'done') return 'can be archived';
+  const next = change.artifacts.filter(({ status }) => status === 'ready').map(({ id }) => id);
+  return applyState === 'blocked' && next.length > 0 ? `write next: ${next.join(', ')}` : '';
 }
 
 function printProblems(problems: readonly Problem[]): void {
@@ -80,10 +90,29 @@ async function printProject(root: string): Promise<void> {
   if (diagnostics.length > 0) process.exitCode = 1;
 }
 
-const path = pathArgument(join(SAMPLE, 'kitty-specs', '001-garden-shed'));
-const root = [path, join(path, '..')].find(
-  (folder) =>
-    existsSync(join(folder, 'kitty-specs')) && (folder === path || path.endsWith('kitty-specs')),
-);
-if (root) await printProject(root);
-else printMission(orExit(await readMission(path)));
+async function printChanges(root: string): Promise<void> {
+  const { changes, diagnostics } = orExit(await readOpenSpecBoard(root));
+  console.log(`OpenSpec changes (${changes.filter(({ archived }) => archived).length} archived)`);
+  for (const [column, name] of Object.entries(PHASE_COLUMNS)) {
+    const cards = changes.filter((change) => change.column === column);
+    if (cards.length > 0) console.log(`\n${name} (${cards.length})`);
+    for (const { id, tasks, completionPercent } of cards) {
+      const count = `${tasks.completed}/${tasks.total}`.padStart(7);
+      const remark = remarkOnChange(orExit(await readChange(root, id)));
+      console.log(
+        printable(`  ${fit(id, 36)} ${bar(completionPercent)} ${count}  ${remark}`).trimEnd(),
+      );
+    }
+  }
+  printProblems([...diagnostics, ...changes.flatMap((change) => change.diagnostics)]);
+}
+
+const path = pathArgument(SAMPLE);
+const root = ['kitty-specs', 'openspec'].includes(basename(path)) ? dirname(path) : path;
+const { hasMissions, hasChanges } = formatsIn(root);
+if (hasChanges) await printChanges(root);
+if (hasChanges && hasMissions) console.log();
+if (path === SAMPLE)
+  printMission(orExit(await readMission(join(root, 'kitty-specs/001-garden-shed'))));
+else if (hasMissions) await printProject(root);
+else if (!hasChanges) printMission(orExit(await readMission(path)));

@@ -1,10 +1,11 @@
-// Checks a project, and exits with 1 on an error. Under GitHub Actions it prints annotations.
+// Checks a Spec Kitty or OpenSpec project, and exits with 1 on an error. Under GitHub Actions it prints annotations.
 // Usage: npx tsx examples/check.ts [path] [--base <revision>] [--github]
 import { relative, resolve, sep } from 'node:path';
 import { parseArgs } from 'node:util';
 import { changesBetween, type BoardChange } from 'worklanes';
-import { checkProject, readProject, type ProjectFinding } from 'worklanes/node';
-import { orExit, printable, SAMPLE } from './support.js';
+import { checkOpenSpec, checkProject, readProject, type ProjectFinding } from 'worklanes/node';
+import type { OpenSpecFinding } from 'worklanes/openspec';
+import { formatsIn, orExit, printable, SAMPLE } from './support.js';
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
@@ -15,6 +16,9 @@ const { values, positionals } = parseArgs({
 });
 const root = resolve(positionals[0] ?? SAMPLE);
 
+type Finding = ProjectFinding | OpenSpecFinding;
+
+const remedyOf = (finding: Finding) => ('remedy' in finding ? [finding.remedy] : []);
 const shorten = (text: string) => text.replaceAll(root + sep, '');
 
 /** A runner takes `::` at the start of a line, and `##[` anywhere in one, as a command. */
@@ -22,21 +26,19 @@ const inert = (text: string) => printable(text).replaceAll('##[', '## [');
 const asData = (text: string) => inert(text).replaceAll('%', '%25');
 const asProperty = (text: string) => asData(text).replaceAll(':', '%3A').replaceAll(',', '%2C');
 
-function asAnnotation({
-  severity,
-  code,
-  file = root,
-  line,
-  message,
-  remedy,
-}: ProjectFinding): string {
+function asAnnotation(finding: Finding): string {
+  const { severity, code, file = root, line, message } = finding;
   const path = relative(process.env.GITHUB_WORKSPACE ?? '.', file).replaceAll(sep, '/');
   const place = `file=${asProperty(path)}${line === undefined ? '' : `,line=${line}`}`;
-  return `::${severity} ${place},title=${code}::${asData(`${shorten(message)} ${remedy}`)}`;
+  return `::${severity} ${place},title=${code}::${asData([shorten(message), ...remedyOf(finding)].join(' '))}`;
 }
 
-function asText({ severity, code, message, remedy }: ProjectFinding): string {
-  return `${severity} ${code}: ${inert(shorten(message))}\n  - ${inert(remedy)}`;
+function asText(finding: Finding): string {
+  const lines = [
+    `${finding.severity} ${finding.code}: ${shorten(finding.message)}`,
+    ...remedyOf(finding),
+  ];
+  return lines.map(inert).join('\n  - ');
 }
 
 function describe(change: BoardChange): string | [] {
@@ -46,11 +48,17 @@ function describe(change: BoardChange): string | [] {
   return inert(`- ${subject}: ${change.kind}${lanes}`);
 }
 
-const { findings } = orExit(await checkProject(root, { since: values.base }));
+const { hasMissions, hasChanges } = formatsIn(root);
+const findings = [
+  ...(hasChanges ? orExit(await checkOpenSpec(root)).findings : []),
+  ...(hasMissions || !hasChanges
+    ? orExit(await checkProject(root, { since: values.base })).findings
+    : []),
+];
 for (const finding of findings)
   console.log(values.github ? asAnnotation(finding) : asText(finding));
 
-if (values.base !== undefined) {
+if (hasMissions && values.base !== undefined) {
   const before = orExit(await readProject(root, { from: { revision: values.base } }));
   const after = orExit(await readProject(root, { from: 'files' }));
   const lines = changesBetween(before, after).flatMap(describe);

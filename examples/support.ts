@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -16,6 +16,12 @@ export function pathArgument(fallback: string): string {
   const given = process.argv[2];
   return given === undefined ? fallback : resolve(process.env.INIT_CWD ?? '.', given);
 }
+
+/** Which of the two tools keep their files in a folder. */
+export const formatsIn = (root: string) => ({
+  hasMissions: ['kitty-specs', '.kittify'].some((name) => existsSync(join(root, name))),
+  hasChanges: existsSync(join(root, 'openspec')),
+});
 
 /** A program can stop at the first error. A long-running tool would branch on `error.code`. */
 export function orExit<T>(result: Result<T, Problem>): T {

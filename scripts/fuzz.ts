@@ -6,11 +6,14 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { inspect } from 'node:util';
 import fc from 'fast-check';
+import picomatch from 'picomatch';
 import * as core from 'worklanes';
 import * as lease from 'worklanes/lease';
 import * as openspec from 'worklanes/openspec';
 import { instantOf } from '../src/time/instant.js';
 import { editMetadata } from '../src/openspec/metadata.js';
+import { parseSchema } from '../src/openspec/schema.js';
+import { withTaskDone } from '../src/openspec/tick.js';
 import { checkRecord } from '../src/retrospective/record.js';
 import { classifyReference } from '../src/review/reference.js';
 import { leaseText } from './support/leases.js';
@@ -222,6 +225,31 @@ const TARGETS: Record<
   checkboxes: [
     (input) => typeof input === 'string' && openspec.countTasks(input),
     ['- [x] a\n  12. [ ](b)\n'],
+  ],
+  'tasks.md of a change': [
+    (input) =>
+      openspec.parseTasks(input).map(([task]) => {
+        const request = task && { ...task, file: '', isDone: !task.isDone };
+        return request && withTaskDone(input, request);
+      }),
+    ['## 1. Wood\n- [x] 1.1 a\n  on\n  - [ ] **1.1** b\n```\n- [] c\n```\n<!--\n1) [~]\n-->\n'],
+  ],
+  'specs and deltas': [
+    (input) => {
+      const [main, delta] =
+        typeof input === 'string' ? (input as string).split('\n===\n') : [input, input];
+      const spec = openspec.parseSpec(main).unwrapOr(null);
+      return openspec.parseDeltas(delta).andThen((deltas) => openspec.applyDeltas(spec, deltas));
+    },
+    vectors('openspec-documents')
+      .filter(({ kind }) => kind === 'delta')
+      .map(({ main, delta }) => `${String(main)}\n===\n${String(delta)}`),
+  ],
+  'schema.yaml': [
+    (input) => typeof input === 'string' && parseSchema(input, picomatch),
+    [
+      "name: a\nversion: 1\nartifacts:\n- {id: a, generates: 't/{a,b}*.md', description: d, template: t}\n- {id: b, generates: b, description: d, template: t, requires: [a]}\napply: {requires: [a], tracks: b}\n",
+    ],
   ],
   questions: [
     openspec.parseQuestion,

@@ -12,6 +12,7 @@ import {
 } from 'worklanes';
 import { parseLease } from 'worklanes/lease';
 import { readMission } from 'worklanes/node';
+import { parseDeltas, parseSpec, parseTasks } from 'worklanes/openspec';
 import { codeOf } from '../support/results.js';
 import { scratch } from '../support/scratch.js';
 
@@ -70,6 +71,9 @@ const CASES: readonly (readonly [label: string, Parse, input: () => string, code
     'input-too-deep',
   ],
   ['a Markdown file of 65 MiB', parseReviewCycle, () => 'x'.repeat(65 * MIB), 'input-too-large'],
+  ['tasks of 65 MiB', parseTasks, () => 'x'.repeat(65 * MIB), 'input-too-large'],
+  ['a spec of 65 MiB', parseSpec, () => 'x'.repeat(65 * MIB), 'input-too-large'],
+  ['deltas of 65 MiB', parseDeltas, () => 'x'.repeat(65 * MIB), 'input-too-large'],
   ['a YAML file of 2 MiB', parseAgentProfile, () => `a: ${'x'.repeat(2 * MIB)}`, 'input-too-large'],
   ['YAML aliases that double 60 times', parseAgentProfile, () => ALIASES, 'input-too-large'],
   ['a lease nested 400,000 deep', parseLease, () => `{"a": ${nested(4e5)}}`, 'input-too-deep'],

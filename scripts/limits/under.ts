@@ -148,6 +148,33 @@ const CASES: readonly Case[] = [
         }),
       ),
   ],
+  [
+    'a change with a million tasks, in detail',
+    1024,
+    () => {
+      const task = '- [ ] Cut the boards for the box, and sand each of their edges\r\n';
+      return node.readChange(
+        scratch({ 'openspec/changes/big/tasks.md': filled(64, '€\n', task) }),
+        'big',
+      );
+    },
+  ],
+  [
+    'a spec and deltas of 64 MiB each, checked',
+    1024,
+    () => {
+      const scenario =
+        '#### Scenario: Pressed\r\n- **WHEN** it is pressed\r\n- **THEN** it is lit\r\n';
+      const text = (start: string) =>
+        filled(64, `${start}\n### Requirement: On\nIt SHALL cost 1 €.\n`, scenario);
+      return node.checkOpenSpec(
+        scratch({
+          'openspec/specs/lamp/spec.md': text('## Purpose\nLight.\n## Requirements'),
+          'openspec/changes/big/specs/lamp/spec.md': text('## MODIFIED Requirements'),
+        }),
+      );
+    },
+  ],
 ];
 
 const chosen = CASES[Number(process.argv[2])];

@@ -3,10 +3,10 @@ import { execFile } from 'node:child_process';
 import { mkdirSync, readdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { promisify } from 'node:util';
-import { readMission } from 'worklanes/node';
+import { readChange, readMission } from 'worklanes/node';
 import { must } from '../support/results.js';
 import { note } from '../support/rows.js';
-import { git, scratchMission } from '../support/scratch.js';
+import { git, scratch, scratchMission } from '../support/scratch.js';
 import { withWriters, type Writer } from './pool.js';
 
 export const numbered = (count: number) =>
@@ -128,5 +128,21 @@ export function rejectRace(processes: number, rounds: number): Promise<string> {
       ]);
     }
     return `${processes} processes rejected at once: one winner and one artifact in each of ${rounds} rounds`;
+  });
+}
+
+export function tickRace(processes: number): Promise<string> {
+  const texts = numbered(processes);
+  const root = scratch({
+    'openspec/changes/c/tasks.md': texts.map((text) => `- [ ] ${text}\n`).join(''),
+  });
+  return withWriters(processes, async (writers) => {
+    const ticks = writers.map((writer, index) => {
+      const request = { file: 'tasks.md', line: index + 1, text: texts[index], isDone: true };
+      return writer.run({ operation: 'setTaskDone', directory: root, id: 'c', request });
+    });
+    assert.deepEqual(new Set(await Promise.all(ticks)), new Set(['ok']));
+    assert.equal(must(await readChange(root, 'c')).change.tasks.completed, processes);
+    return `${processes} processes ticked at once: all ${processes} tasks are done`;
   });
 }

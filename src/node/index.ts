@@ -57,7 +57,11 @@ export type {
   WriteOptions,
 } from './write/transaction.js';
 
-export { watchOpenSpec, type OpenSpecUpdate } from './watch/watch-openspec.js';
+export {
+  watchOpenSpec,
+  type OpenSpecUpdate,
+  type WatchOpenSpecOptions,
+} from './watch/watch-openspec.js';
 export { watchProject, type ProjectUpdate, type WatchOptions } from './watch/watch-project.js';
 
 export { checkOpenSpec } from './check/check-openspec.js';

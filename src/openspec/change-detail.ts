@@ -6,12 +6,11 @@ import { changeSpecsOf } from '../requirement/change-specs.js';
 import type { ArchiveBlocker, ChangeDelta } from '../requirement/change-specs.js';
 import type { SpecDiagnostic } from '../requirement/diagnostic.js';
 import type { specFinder } from '../requirement/capabilities.js';
-import { linesFrom } from '../text/lines.js';
 import { withoutBOM } from '../text/text.js';
 import { filesMatching } from './artifacts.js';
 import type { Change, ChangeDiagnostic } from './change.js';
 import type { ChangeFolder } from './change-folder.js';
-import { exampleTracker, LIST_ITEM, tasksIn, type Task } from './tasks.js';
+import { linesWithExamples, LIST_ITEM, tasksIn, type Task } from './tasks.js';
 
 /** A task, and its file within the change's folder. */
 export interface ChangeTask extends Task {
@@ -49,11 +48,8 @@ const textOf = (project: Folder, path: string) =>
   project.text(path, MARKDOWN_LIMIT).map((text) => text && withoutBOM(text));
 
 function checkForBoxes(file: string, markdown: string): Problem<'tasks-without-boxes'>[] {
-  const isExample = exampleTracker();
-  let line = 0;
-  for (const [source] of linesFrom(markdown)) {
-    line++;
-    if (isExample(source) || !LIST_ITEM.test(source)) continue;
+  for (const [{ text, line }, isExample] of linesWithExamples(markdown)) {
+    if (isExample || !LIST_ITEM.test(text)) continue;
     const message =
       'This list has no checkboxes, so the change has no tasks. Start each item with "- [ ]".';
     return [inFile(file, { code: 'tasks-without-boxes', line, message })];

@@ -14,7 +14,7 @@ import { Phase } from './phase.js';
 import { parseQuestion, QUESTION_FILE } from './question.js';
 import { TASKS_FILE, type Pattern, type Schema } from './schema.js';
 import type { Settings } from './settings.js';
-import { hidesTasks, tasksIn, type TaskCount } from './tasks.js';
+import { hidesTasks, tallyOf, type TaskCount } from './tasks.js';
 
 /** A change's card, with what else was found out on the way. */
 export interface ChangeFolder {
@@ -57,14 +57,10 @@ function readerOf(project: Folder) {
     for (const path of files.map((file) => `${directory}/${file}`)) {
       const text = withoutBOM(markdown(path) ?? '');
       if (hidesTasks(text)) report(path, HIDDEN_TASKS);
-      let miscount: ChangeDiagnostic | undefined;
-      for (const { isDone, diagnostics: own } of tasksIn(text)) {
-        [total, completed] = [total + 1, completed + Number(isDone)];
-        miscount ??= own.find(
-          ({ code }) => code === 'task-in-example' || code === 'task-text-missing',
-        );
-      }
-      if (miscount) report(path, miscount);
+      const tally = tallyOf(text);
+      total += tally.total;
+      completed += tally.completed;
+      if (tally.miscount) report(path, tally.miscount);
     }
     return { total, completed };
   };
@@ -133,6 +129,7 @@ export function readChangeFolder(
     ...escalation,
     tasks,
     worktreeTasks,
+    key: entry.key,
     directory: project.nameOf(directory),
     completionPercent: total === 0 ? 0 : (completed / total) * 100,
     schema: name,

@@ -73,6 +73,8 @@ export type Change = Omit<ColumnFacts, 'phase'> &
   ChangePhase & {
     /** Without the date that archiving puts before it. */
     readonly id: string;
+    /** What `readChange` takes and the watcher gives: the id, or `archive/<folder>`. */
+    readonly key: string;
     readonly directory: string;
     /** From 0 to 100, in the worktree if that has tasks. */
     readonly completionPercent: number;

@@ -40,7 +40,7 @@ export function checkerOf(project: Folder, settings: Settings) {
   return {
     judge(entry: ChangeEntry): void {
       const nesting = nestingOf(project, entry);
-      if (nesting) return add(entry.key, [nesting], 'error');
+      if (nesting) return void add(entry.key, [nesting], 'error');
       const { deltas, diagnostics } = judgeChange(
         project,
         readChangeFolder(project, settings, entry),
@@ -51,7 +51,7 @@ export function checkerOf(project: Folder, settings: Settings) {
     },
     /** Errors first. */
     finish(): OpenSpecFinding[] {
-      const { specs, diagnostics } = mainSpecsOf(project);
+      const { specs, diagnostics } = mainSpecsOf(project, findSpec);
       add(null, settings.diagnostics, 'warning');
       add(null, [...diagnostics, ...specs.flatMap((spec) => spec.diagnostics)], 'error');
       add(null, overlapsOf(changes), 'warning');

@@ -50,7 +50,9 @@ function questionAfter(
   ): Result<string, PhaseRefusal> => {
     const message = 'The question is gone. Restore this file.';
     if (stored === null) return err({ code: 'question-file-missing', message });
-    const text = given ?? parseQuestion(stored).unwrapOr(null)?.answer;
+    const typed = parseQuestion(stored).unwrapOr(null);
+    if (given === undefined && typed?.answered) return ok(stored);
+    const text = given ?? typed?.answer;
     return text ? ok(withAnswer(stored, text)) : err(ANSWER_EMPTY);
   };
   return match(request)

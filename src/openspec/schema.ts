@@ -55,19 +55,26 @@ const schemaFields = /* @__PURE__ */ once(() => {
   });
 });
 
-interface Declared {
-  readonly artifacts: readonly { id: string; generates: string; requires?: string[] | undefined }[];
-  readonly apply?: { requires: string[]; tracks?: string | null | undefined } | undefined;
-}
+type Declared = z.output<ReturnType<typeof schemaFields>>;
 
-export const BUILT_IN: Declared = {
+const file = (path: string): Pattern => ({ glob: path, path });
+
+const SPECS: Pattern = {
+  glob: 'specs/**/*.md',
+  path: 'specs',
+  matches: (path) => path.endsWith('.md') && !path.includes('/.'),
+};
+
+export const BUILT_IN: Schema = {
   artifacts: [
-    { id: 'proposal', generates: 'proposal.md' },
-    { id: 'specs', generates: 'specs/**/*.md', requires: ['proposal'] },
-    { id: 'design', generates: 'design.md', requires: ['proposal'] },
-    { id: 'tasks', generates: TASKS_FILE, requires: ['specs', 'design'] },
+    { id: 'proposal', generates: file('proposal.md'), requires: [] },
+    { id: 'specs', generates: SPECS, requires: ['proposal'] },
+    { id: 'design', generates: file('design.md'), requires: ['proposal'] },
+    { id: 'tasks', generates: file(TASKS_FILE), requires: ['specs', 'design'] },
   ],
-  apply: { requires: ['tasks'], tracks: TASKS_FILE },
+  applyRequires: ['tasks'],
+  tracks: file(TASKS_FILE),
+  counted: file(TASKS_FILE),
 };
 
 type SchemaError = Problem<'schema-invalid' | InputCode>;
@@ -79,10 +86,10 @@ function patternOf(glob: string, matcher: typeof picomatch): Pattern {
   const path = glob.replaceAll('\\', '/').replace(/(?<=^|\/)(?:\.?\/)+/g, '');
   if (!/[*?[]|[!+@]\(.*\)|\{.*(?:,|\.\.).*\}/.test(path)) return { glob, path };
   const isMatch = matcher(path, { posix: true });
-  return { glob, path: matcher.scan(path).base, matches: (file) => isMatch(file) };
+  return { glob, path: matcher.scan(path).base, matches: (name) => isMatch(name) };
 }
 
-export function buildSchema(
+function buildSchema(
   { artifacts: declared, apply }: Declared,
   matcher: typeof picomatch,
 ): Result<Schema, SchemaError> {

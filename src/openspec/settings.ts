@@ -5,7 +5,7 @@ import { inFile, quote, type FileCode, type Problem } from '../problem/problem.j
 import type { Mapping } from '../schema/mapping.js';
 import { isBlank } from '../text/text.js';
 import { parseMetadata, type MetadataCode } from './metadata.js';
-import { buildSchema, BUILT_IN, DEFAULT_SCHEMA, parseSchema, type Schema } from './schema.js';
+import { BUILT_IN, DEFAULT_SCHEMA, parseSchema, type Schema } from './schema.js';
 
 /** Something wrong in a project's configuration. */
 export type SettingsDiagnostic = Problem<MetadataCode | FileCode | 'store-elsewhere'>;
@@ -37,15 +37,13 @@ export const defaultSchemaOf = (project: Folder) =>
   configOf(project).map(({ schema }) => (typeof schema === 'string' ? schema : DEFAULT_SCHEMA));
 
 export async function settingsOf(project: Folder): Promise<Settings> {
-  // Loaded on demand, so that a program which reads no OpenSpec starts without it.
-  const { default: picomatch } = await import('picomatch');
-  const schemas = new Map<string, Result<Schema, SchemaProblem>>([
-    [DEFAULT_SCHEMA, buildSchema(BUILT_IN, picomatch)],
-  ]);
+  const schemas = new Map<string, Result<Schema, SchemaProblem>>([[DEFAULT_SCHEMA, ok(BUILT_IN)]]);
   for (const { name } of project.list('openspec/schemas').unwrapOr([])) {
     const path = `openspec/schemas/${name}/schema.yaml`;
     const text = project.text(path, DATA_LIMIT);
     if (text.isOk() && text.value === null) continue;
+    // Loaded on demand: few projects have a schema of their own.
+    const { default: picomatch } = await import('picomatch');
     const schema = text.andThen((found) => parseSchema(found ?? '', picomatch));
     schemas.set(
       name,

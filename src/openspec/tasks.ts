@@ -2,7 +2,9 @@ import type { Result } from 'neverthrow';
 import { readText } from '../format/file-text.js';
 import { MARKDOWN_LIMIT, type InputCode } from '../format/limits.js';
 import type { Problem } from '../problem/problem.js';
+import { commentedLines, linesOf, type Line } from '../requirement/markdown.js';
 import { linesFrom, withoutCR } from '../text/lines.js';
+import { withoutBOM } from '../text/text.js';
 
 /** The checkboxes of a change. */
 export interface TaskCount {
@@ -35,23 +37,28 @@ export interface Task {
   readonly diagnostics: readonly TaskDiagnostic[];
 }
 
-const BOX = /^(\s*(?:[-*+]|\d{1,9}[.)])\s*\[)(\s*)(?:([^\s\]])\s*)?\]([([]?)/;
+const BOX = /^(\s*(?:[-*+]|\d{1,9}[.)])\s*\[)(\s*)(?:([^\s\]])\s*)?\](\s*)(.*)/;
 const ID = /^(\*\*)?(\d+(?:\.\d+)+[A-Za-z]*|T\d+[a-z]?|\d\d?)[.:]?\1[.:]?(?:\s+|$)/;
 const HEADING = /^ {0,3}(#{1,6})(?:[ \t](.*))?\r?$/;
-const FENCE = /^\s*(`{3,}|~{3,})(.*)/;
 export const LIST_ITEM = /^\s*(?:[-*+]|\d{1,9}[.)])\s/;
 
-/** The box on a line, if OpenSpec takes the line for a task. Its mark is, or would go, at `markAt`. */
-export function boxOn(line: string) {
+interface Box {
+  readonly isDone: boolean;
+  /** Where on the line its mark is, or would go. */
+  readonly markAt: number;
+  readonly text: string;
+}
+
+/** The box on a line, if OpenSpec takes the line for a task. */
+export function boxOn(line: string): Box | undefined {
   const found = BOX.exec(line);
   if (!found) return undefined;
-  const [whole, start = '', padding = '', mark, linkStart = ''] = found;
-  if (linkStart !== '' && (mark !== undefined || padding === '')) return undefined;
-  return {
-    isDone: mark === 'x' || mark === 'X',
-    markAt: start.length + (mark === undefined ? 0 : padding.length),
-    text: /.*/.exec(line.slice(whole.length - linkStart.length).trimStart())?.[0].trimEnd() ?? '',
-  };
+  const { 1: start = '', 2: padding = '', 3: mark, 4: gap, 5: text = '' } = found;
+  const isLink = gap === '' && /^[([]/.test(text) && (mark !== undefined || padding === '');
+  const markAt = start.length + (mark === undefined ? 0 : padding.length);
+  return isLink
+    ? undefined
+    : { isDone: mark === 'x' || mark === 'X', markAt, text: text.trimEnd() };
 }
 
 function indentOf(line: string): number {
@@ -61,23 +68,16 @@ function indentOf(line: string): number {
   return columns;
 }
 
-/** Gives a function that takes each line in turn, and says whether it is in a code block or a comment. */
-export function exampleTracker(): (line: string) => boolean {
-  let fence: string | undefined;
-  let isInComment = false;
-  return (line) => {
-    const [, marks, rest = ''] = FENCE.exec(line) ?? [];
-    if (fence !== undefined) {
-      if (marks?.startsWith(fence) && rest.trim() === '') fence = undefined;
-      return true;
-    }
-    if (isInComment || /^\s*<!--/.test(line)) {
-      isInComment = !line.includes('-->');
-      return true;
-    }
-    fence = rest.includes('`') ? undefined : marks;
-    return fence !== undefined;
-  };
+/** Each line, and whether it is in a code block or a comment. */
+export function* linesWithExamples(markdown: string): Generator<[Line, isExample: boolean]> {
+  const passage = { text: markdown, line: 1 };
+  const commented = commentedLines(passage);
+  let next = commented.next();
+  for (const line of linesOf(passage)) {
+    const isCommented = !next.done && next.value.line === line.line;
+    if (isCommented) next = commented.next();
+    yield [line, line.isFenced || isCommented];
+  }
 }
 
 /** The lines after a task that go on with its sentence. */
@@ -125,17 +125,23 @@ const TEXT_MISSING = {
     'OpenSpec counts this box as a task, though it has no text. Add some, or remove the line.',
 } as const;
 
-/** One at a time, so that counting them needs no memory. */
+/** Why a box should not count, though it does. */
+function miscountsOf({ text }: Box, line: number, isExample: boolean): TaskDiagnostic[] {
+  return [
+    ...(isExample ? [{ ...IN_EXAMPLE, line }] : []),
+    ...(text === '' ? [{ ...TEXT_MISSING, line }] : []),
+  ];
+}
+
 export function* tasksIn(markdown: string): Generator<Task> {
-  const [isExample, checkNumbering] = [exampleTracker(), numberingChecker()];
+  const checkNumbering = numberingChecker();
   /** The indents of the tasks that the next one may be nested in. */
   const parents: number[] = [];
-  let [section, group]: (string | null)[] = [null, null];
-  let line = 0;
-  for (const [source, next] of linesFrom(markdown)) {
-    line++;
-    const [isInExample, box] = [isExample(source), boxOn(source)];
-    const heading = box || isInExample ? null : HEADING.exec(source);
+  let section: string | null = null;
+  let group: string | null = null;
+  for (const [{ text: source, line, start }, isExample] of linesWithExamples(markdown)) {
+    const box = boxOn(source);
+    const heading = box || isExample ? null : HEADING.exec(source);
     if (heading) section = heading[2]?.trim() ?? '';
     if (heading?.[1] === '##') group = section;
     if (!box && !heading && !LIST_ITEM.test(source)) continue;
@@ -145,14 +151,28 @@ export function* tasksIn(markdown: string): Generator<Task> {
 
     const { text, isDone } = box;
     const [prefix = '', , id = null] = ID.exec(text) ?? [];
-    const place = { section: section ?? null, group: group ?? null, depth: parents.length };
-    const diagnostics = checkNumbering({ id, text, line, group: place.group });
-    if (isInExample) diagnostics.push({ ...IN_EXAMPLE, line });
-    if (text === '') diagnostics.push({ ...TEXT_MISSING, line });
-    const title = (text.slice(prefix.length) + wrappedLines(markdown, next, indent)).trim();
-    yield { line, id, text, title, isDone, ...place, diagnostics };
+    const wrapped = wrappedLines(markdown, start + source.length + 1, indent);
+    const title = (text.slice(prefix.length) + wrapped).trim();
+    const diagnostics = checkNumbering({ id, text, line, group }).concat(
+      miscountsOf(box, line, isExample),
+    );
+    yield { line, id, text, title, isDone, section, group, depth: parents.length, diagnostics };
     parents.push(indent);
   }
+}
+
+/** A board needs only the count, and the first box that spoils it. */
+export function tallyOf(markdown: string): TaskCount & { miscount: TaskDiagnostic | undefined } {
+  let [total, completed] = [0, 0];
+  let miscount: TaskDiagnostic | undefined;
+  for (const [{ text, line }, isExample] of linesWithExamples(markdown)) {
+    const box = boxOn(text);
+    if (!box) continue;
+    total++;
+    if (box.isDone) completed++;
+    if (isExample || box.text === '') miscount ??= miscountsOf(box, line, isExample)[0];
+  }
+  return { total, completed, miscount };
 }
 
 /**
@@ -171,15 +191,10 @@ export function parseTasks(input: unknown): Result<Task[], Problem<InputCode>> {
   return readText(input, MARKDOWN_LIMIT).map((text) => [...tasksIn(text)]);
 }
 
-export function countOf(tasks: Iterable<Task>): TaskCount {
-  let [total, completed] = [0, 0];
-  for (const { isDone } of tasks) [total, completed] = [total + 1, completed + Number(isDone)];
-  return { total, completed };
-}
-
 /** How many tasks {@link parseTasks} gives, and how many of them are done. */
 export function countTasks(markdown: string): TaskCount {
-  return countOf(tasksIn(markdown));
+  const { total, completed } = tallyOf(withoutBOM(markdown));
+  return { total, completed };
 }
 
 /** OpenSpec does not end a line at a lone CR, so it misses the checkboxes after one. */

@@ -1,6 +1,6 @@
 import { quote } from '../problem/problem.js';
 import { error, placeOf, warning, type TextDiagnostic } from './diagnostic.js';
-import { levelOf, linesOf, sectionsOf, type Passage, type Section } from './markdown.js';
+import { levelOf, linesOf, sectionsOf, type Line, type Passage, type Section } from './markdown.js';
 import { requirementNameOf, scenarioNameOf } from './name.js';
 
 /** A `####` heading that has a body. */
@@ -17,6 +17,8 @@ export interface Requirement {
   readonly name: string;
   /** The statement above the next heading, without blank lines, fences and `**Key**:` lines. */
   readonly text: string;
+  /** For display: the Markdown above its first scenario, as it is written. */
+  readonly body: string;
   readonly line: number;
   readonly scenarios: readonly Scenario[];
   /** The whole block as it is written, with LF line ends. */
@@ -51,12 +53,20 @@ export function* scenariosIn(block: Passage): Generator<Scenario> {
   }
 }
 
+function firstScenarioIn(block: Passage): Line | undefined {
+  for (const found of linesOf(block, '####'))
+    if (!found.isFenced && levelOf(found.text) === 4) return found;
+  return undefined;
+}
+
 export function requirementOf({ heading, line, body, markdown }: Section): Requirement {
   const scenarios: Scenario[] = [];
+  const first = firstScenarioIn(body);
   for (const scenario of scenariosIn(body)) if (scenario.text !== '') scenarios.push(scenario);
   return {
     name: requirementNameOf(heading),
     text: statementIn(body, (text) => !METADATA.test(text)) || statementIn(body, () => true),
+    body: body.text.slice(0, first?.start).trim(),
     line,
     // A copy has none of the spare room that an array keeps after a push.
     scenarios: scenarios.slice(),

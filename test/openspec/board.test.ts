@@ -78,6 +78,18 @@ describe('the board', () => {
     expect(must(parseQuestion(input))).toEqual(expected);
   });
 
+  it('shows a proposed change with a worktree as in progress, and does not offer to start it', async () => {
+    const root = projectWith({
+      [`${CHANGE}/.openspec.yaml`]: 'schema: spec-driven\nphase: proposed',
+      [`.worktrees/c/${CHANGE}/tasks.md`]: '- [x] Saw\n- [ ] Sand',
+    });
+    expect(await changeIn(root)).toMatchObject({
+      column: 'in-progress',
+      actions: [],
+      diagnostics: [],
+    });
+  });
+
   it('lists archived changes, and reports what is wrong without hiding anything', async () => {
     const { changes, diagnostics } = must(
       await readOpenSpecBoard(
@@ -85,9 +97,9 @@ describe('the board', () => {
           'openspec/config.yaml': '[',
           'openspec/schemas/broken/schema.yaml': 'artifacts: 1',
           ...under('openspec/changes', {
-            'a/.openspec.yaml': 'phase: done',
+            'a/.openspec.yaml': 'schema: spec-driven\nphase: done',
             'a/tasks.md': '- [x] one\n- [ ] two\n',
-            'b/.openspec.yaml': 'phase: Coded',
+            'b/.openspec.yaml': 'schema: spec-driven\nphase: Coded',
             'c/tasks.md': Buffer.from([0xe9]),
             'cr/tasks.md': '- [ ] one\r- [ ] two\r',
             'archive/2026-01-02-d': null,
@@ -120,7 +132,7 @@ describe('the board', () => {
 
 describe('moves', () => {
   it.each([
-    [null, 'coded', 'illegal-phase-move', 'not-escalated'],
+    [null, 'coded', 'needs-human', 'not-escalated'],
     ['coded', 'reviewed', 'needs-human', 'not-escalated'],
     ['reviewed', 'done', 'needs-human', 'not-escalated'],
     ['odd', 'phase-unknown', 'phase-unknown', 'phase-unknown'],
@@ -174,8 +186,48 @@ describe('writes', () => {
     const results = await Promise.all(
       [1, 2].map(() => advanceChange(root, 'c', { to: Phase.Coded })),
     );
-    expect(results.map(codeOf).sort()).toEqual(['illegal-phase-move', 'ok']);
+    expect(results.map(codeOf).sort()).toEqual(['ok', 'ok']);
+    expect(codeOf(await advanceChange(root, 'c', { to: Phase.Done }))).toBe('illegal-phase-move');
     expect(metadataOf(root)).toBe('schema: split\nphase: coded\n');
+  });
+
+  it.each([
+    ['- [ ] Saw', 'proposed'],
+    ['- [x] Saw\n- [ ] Sand', 'coded'],
+  ])('let a change with no phase and %j ask, and return it to %s', async (tasks, phase) => {
+    const root = projectWith({ [`${CHANGE}/tasks.md`]: tasks });
+    expect(must(await escalateChange(root, 'c', { question: 'Oak?' }))).toBe('needs-human');
+    expect(must(await answerChange(root, 'c', { answer: 'Oak.' }))).toBe(phase);
+  });
+
+  it.each([
+    ['the same answer', 'Oak.', { answer: ' Oak.' }, '## Answer\n\nOak.'],
+    ['no answer', 'Oak.', undefined, '## Answer\n\nOak.'],
+    [
+      'another answer',
+      'Oak.',
+      { answer: 'Ash.' },
+      '## Earlier answer\n\nOak.\n\n## Answer\n\nAsh.',
+    ],
+    ['an answer, under an empty heading', '', { answer: 'Ash.' }, '## Answer\n\nAsh.'],
+  ])('leave one answer in a file that was edited, given %s', async (_, typed, request, kept) => {
+    const file = `${CHANGE}/needs-human.md`;
+    const root = projectWith({
+      [`${CHANGE}/.openspec.yaml`]: 'phase: needs-human\n',
+      [file]: `# Which?\n\n## Answer\n\n${typed}\n\n---\nanswered: false\n`,
+    });
+    expect(must(await answerChange(root, 'c', request))).toBe('coded');
+    expect(read(join(root, file))).toBe(`# Which?\n\n${kept}\n\n---\nanswered: true\n`);
+  });
+
+  it('take a question that was only marked as answered', async () => {
+    const files = {
+      '.openspec.yaml': 'phase: needs-human\n',
+      'needs-human.md': '# Go?\n---\nanswered: false',
+    };
+    expect(codeOf(await answerChange(projectWith(under(CHANGE, files)), 'c'))).toBe('answer-empty');
+    files['needs-human.md'] = '# Go?\n---\nanswered: true';
+    expect(must(await answerChange(projectWith(under(CHANGE, files)), 'c'))).toBe('coded');
   });
 
   it('keep any question and answer as text', async () => {
@@ -210,7 +262,7 @@ describe('writes', () => {
     ['change-id-invalid', 'phase: coded', (root) => advanceChange(root, '..')],
     ['change-not-found', 'phase: coded', (root) => advanceChange(root, 'd')],
     ['question-empty', 'phase: coded', (root) => escalateChange(root, 'c', { question: ' ' })],
-    ['answer-empty', 'phase: coded', (root) => answerChange(root, 'c')],
+    ['answer-empty', 'phase: coded', (root) => answerChange(root, 'c', { answer: ' ' })],
     [
       'question-file-missing',
       'phase: needs-human',

@@ -63,6 +63,7 @@ describe('a main spec', () => {
         {
           name: 'On',
           text: 'It SHALL go.',
+          body: 'It SHALL go.',
           line: 6,
           scenarios: [{ name: 'A', text: '- ok', line: 8 }],
           markdown: block('On').trimEnd(),
@@ -173,4 +174,9 @@ describe('a delta file', () => {
   ])('tells which lines of %j do nothing', (text, expected) => {
     expect(brief(fileOf(text).diagnostics)).toEqual(expected);
   });
+});
+it('keeps the Markdown above the first scenario for display', () => {
+  const body = 'It SHALL go:\n\n- fast\n  - very\n\n```\n#### Not one\n```';
+  const text = `## Requirements\n### Requirement: On\n\n${body}\n\n#### Scenario: A\n- ok\n`;
+  expect(specOf(text).requirements[0].body).toBe(body);
 });

@@ -26,10 +26,11 @@ export interface OpenSpecBoard {
 /** Why an OpenSpec project cannot be read. */
 export type OpenSpecError = Problem<'folder-not-found' | FileCode>;
 
-export function openProject({ root, files }: Repository) {
+export function openProject({ root, files }: Repository, mayBeNew = false) {
   return safeTry(async function* () {
     const { stats } = yield* files.locate(join(root, 'openspec'));
-    if (!stats?.isDirectory()) return err(folderNotFound(join(root, 'openspec')));
+    if (stats ? !stats.isDirectory() : !mayBeNew)
+      return err(folderNotFound(join(root, 'openspec')));
     const project = folderOnDisk(files, root);
     return ok({ project, settings: await settingsOf(project) });
   });

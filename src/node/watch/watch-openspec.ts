@@ -14,75 +14,101 @@ import { follow, type Format } from './follow.js';
 /** An OpenSpec project as it is now, and what differs from the item before. */
 export interface OpenSpecUpdate {
   readonly board: OpenSpecBoard;
-  /** The changes that came, went or had any file edited, by the ids that `readChange` takes. */
+  /** The `key` of each change that came, went or had a file edited. */
   readonly changed: readonly string[];
-  /** The capabilities whose main spec came, went or was edited. */
-  readonly changedSpecs: readonly string[];
+  /** The files that came, went or were edited, from the project's root: main specs and settings too. */
+  readonly files: readonly string[];
 }
 
-/** `stamps` has, by path, a text that changes whenever that file is written. */
-interface Entry {
+/** How to watch an OpenSpec project. */
+export interface WatchOpenSpecOptions {
+  /** Ends the watching. So does leaving the loop. */
+  readonly signal?: AbortSignal | undefined;
+  /** Takes a folder without `openspec` for an empty project, and so waits for `openspec init`. */
+  readonly mayBeNew?: boolean | undefined;
+}
+
+/** A change, or another name in the `openspec` folder. */
+interface Part {
   readonly card?: ReturnType<typeof cardOf>;
+  /** By path, a text that changes whenever that file is written. */
   readonly stamps: ReadonlyMap<string, string>;
 }
 
 interface State {
   readonly board: OpenSpecBoard;
-  readonly changes: ReadonlyMap<string, Entry>;
-  readonly specs: Entry['stamps'];
+  readonly changes: ReadonlyMap<string, Part>;
+  readonly others: ReadonlyMap<string, Part>;
 }
 
-const SPECS_FOLDER = 'openspec/specs';
+/** Editors and writers keep their drafts in hidden files. */
+const HIDDEN = /(?:^|\/)\.(?!openspec\.yaml$|worktrees\/)/;
 
-function stampsUnder({ root, files }: Repository, folder: string): Entry['stamps'] {
-  const names = files.walk(join(root, folder)).unwrapOr([]);
-  // Editors and writers keep their drafts in hidden files.
-  const shown = names.filter((name) => !/(?:^|\/)\.(?!openspec\.yaml$)/.test(name));
-  return new Map(shown.map((name) => [name, files.stampOf(join(root, folder, name))]));
+function stampsAt({ root, files }: Repository, paths: readonly string[]): Part['stamps'] {
+  const under = (path: string) =>
+    files.isFolder(join(root, path))
+      ? files
+          .walk(join(root, path))
+          .unwrapOr([])
+          .map((name) => `${path}/${name}`)
+      : path;
+  const shown = paths.flatMap(under).filter((path) => !HIDDEN.test(path));
+  return new Map(shown.map((path) => [path, files.stampOf(join(root, path))]));
 }
 
-const OPENSPEC: Format<State, Cache<Entry>, OpenSpecError> = {
+const countFiles = ({ others }: State) =>
+  [...others.values()].reduce((sum, { stamps }) => sum + stamps.size, 0);
+
+const formatOf = (mayBeNew: boolean): Format<State, Cache<Part>, OpenSpecError> => ({
   read: (repository, earlier, isUntouched) =>
     safeTry(async function* () {
-      const { project, settings } = yield* openProject(repository);
+      const { project, settings } = yield* openProject(repository, mayBeNew);
       const { through, cache } = cacheFor(
         repository,
         settings.signature,
         earlier?.cache,
         isUntouched,
       );
-      const [changes, pause] = [new Map<string, Entry>(), pacer()];
+      const [changes, others, pause] = [new Map<string, Part>(), new Map<string, Part>(), pacer()];
       for (const entry of yield* listChanges(project)) {
-        await pause();
+        const { key, directory, worktree } = entry;
         const read = (tracked: Repository) => ({
           card: cardOf(folderOnDisk(tracked.files, tracked.root), settings, entry),
-          stamps: stampsUnder(tracked, entry.directory),
+          stamps: stampsAt(tracked, worktree === null ? [directory] : [directory, worktree]),
         });
-        changes.set(entry.key, await through(entry.worktree ?? entry.directory, read));
+        changes.set(key, await through(worktree ?? directory, read));
+        await pause();
       }
-      const specs = await through(SPECS_FOLDER, (tracked) => ({
-        stamps: stampsUnder(tracked, SPECS_FOLDER),
-      }));
+      for (const { name } of yield* project.list('openspec')) {
+        const read = (tracked: Repository) => ({ stamps: stampsAt(tracked, [`openspec/${name}`]) });
+        if (name !== 'changes') others.set(name, await through(name, read));
+      }
       const board = boardOf(
         settings,
         [...changes.values()].flatMap(({ card }) => card ?? []),
       );
-      return ok({ value: { board, changes, specs: specs.stamps }, cache });
+      return ok({ value: { board, changes, others }, cache });
     }),
   hasLost: (before, after) =>
-    after.specs.size < before.specs.size || hasShrunk(before.board.changes, after.board.changes),
-};
+    countFiles(after) < countFiles(before) || hasShrunk(before.board.changes, after.board.changes),
+});
 
-function differingKeys<T>(now: ReadonlyMap<string, T>, before = now): string[] {
-  const gone = [...before.keys()].filter((key) => !now.has(key));
-  return [
-    ...[...now.keys()].filter((key) => !isDeepStrictEqual(before.get(key), now.get(key))),
-    ...gone,
-  ];
+function differingKeys<T>(before?: ReadonlyMap<string, T>, now?: ReadonlyMap<string, T>): string[] {
+  const keys = new Set([...(now?.keys() ?? []), ...(before?.keys() ?? [])]);
+  return [...keys].filter((key) => !isDeepStrictEqual(before?.get(key), now?.get(key)));
+}
+
+function updateOf(now: State, before = now): OpenSpecUpdate {
+  const filesIn = (part: 'changes' | 'others') =>
+    differingKeys(before[part], now[part]).flatMap((key) =>
+      differingKeys(before[part].get(key)?.stamps, now[part].get(key)?.stamps),
+    );
+  const changed = differingKeys(before.changes, now.changes);
+  return { board: now.board, changed, files: [...filesIn('changes'), ...filesIn('others')] };
 }
 
 /**
- * Gives an OpenSpec project's board as it is, and then again whenever a change or a main spec is
+ * Gives an OpenSpec project's board as it is, and then again whenever a file of it is
  * edited. It behaves as {@link watchProject} does.
  *
  * @example
@@ -97,15 +123,8 @@ function differingKeys<T>(now: ReadonlyMap<string, T>, before = now): string[] {
  */
 export async function* watchOpenSpec(
   root: string,
-  options?: { readonly signal?: AbortSignal | undefined },
+  options?: WatchOpenSpecOptions,
 ): AsyncGenerator<Result<OpenSpecUpdate, OpenSpecError>, void, undefined> {
-  for await (const item of follow(root, OPENSPEC, options?.signal)) {
-    yield item.map(({ now, before }) => ({
-      board: now.board,
-      changed: differingKeys(now.changes, before?.changes),
-      changedSpecs: differingKeys(now.specs, before?.specs).flatMap(
-        (file) => /^(.+)\/spec\.md$/.exec(file)?.[1] ?? [],
-      ),
-    }));
-  }
+  for await (const item of follow(root, formatOf(options?.mayBeNew === true), options?.signal))
+    yield item.map(({ now, before }) => updateOf(now, before));
 }
