@@ -40,7 +40,10 @@ export function checkerOf(project: Folder, settings: Settings) {
   return {
     judge(entry: ChangeEntry): void {
       const nesting = nestingOf(project, entry);
-      if (nesting) return void add(entry.key, [nesting], 'error');
+      if (nesting) {
+        add(entry.key, [nesting], 'error');
+        return;
+      }
       const { deltas, diagnostics } = judgeChange(
         project,
         readChangeFolder(project, settings, entry),
