@@ -1,13 +1,8 @@
 // One work package goes through implement, reject, fix, approve and the retrospective.
-import { Lane, retrospectiveJson } from 'worklanes';
-import {
-  annotateWorkPackage,
-  createRetrospective,
-  moveWorkPackage,
-  readFeedback,
-  readRetrospective,
-} from 'worklanes/node';
-import { rejectReview, seedMission, startImplementation, startReview } from 'worklanes/node';
+import { retrospectiveJson } from 'worklanes';
+import { createRetrospective, readFeedback, readRetrospective } from 'worklanes/node';
+import { approveReview, rejectReview, seedMission } from 'worklanes/node';
+import { startImplementation, startReview, submitForReview } from 'worklanes/node';
 import { orExit, scratchMission } from './support.js';
 
 const { root, directory } = scratchMission({ WP01: [] });
@@ -20,17 +15,7 @@ async function implementAndSubmit(): Promise<void> {
   console.log(
     feedback ? `Fixing: ${feedback.review.body}` : 'Implementing from the specification.',
   );
-  orExit(
-    await annotateWorkPackage(directory, { wpId, actor, delta: { subtasks: { T001: 'done' } } }),
-  );
-  orExit(
-    await moveWorkPackage(directory, {
-      wpId,
-      actor,
-      to: Lane.ForReview,
-      implementationEvidencePresent: true,
-    }),
-  );
+  orExit(await submitForReview(directory, { wpId, actor, subtasks: ['T001'] }));
   orExit(await startReview(directory, { wpId, actor: 'codex' }));
 }
 
@@ -44,12 +29,7 @@ console.log(`Rejected: ${pointer}`);
 console.log(`Retrospective so far: ${orExit(await readRetrospective(root, 'kite')).kind}`);
 
 await implementAndSubmit();
-const reviewResult = {
-  reviewer: 'codex',
-  verdict: 'approved',
-  reference: `approval:${wpId}`,
-} as const;
-orExit(await moveWorkPackage(directory, { wpId, actor: 'codex', to: Lane.Approved, reviewResult }));
+orExit(await approveReview(directory, { wpId, reviewer: 'codex' }));
 console.log('Approved.');
 
 const outcome = orExit(await createRetrospective(root, 'kite'));

@@ -53,12 +53,17 @@ export function scratchRepository(files: Record<string, string>) {
 }
 
 /** A repository with one planned mission. Each work package is given with its dependencies, and gets a workspace. */
-export function scratchMission(dependencies: Record<string, string[]>) {
-  const folder = 'kitty-specs/001-kite';
+export function scratchMission(
+  dependencies: Record<string, string[]>,
+  { isCoordinated = false } = {},
+) {
+  const name = 'kite-01K7K1TE';
+  const [folder, branch] = [`kitty-specs/${name}`, `kitty/mission-${name}`];
   const meta = {
     mission_id: '01K7K1TE000000000000000000',
     mission_type: 'software-dev',
     target_branch: 'work',
+    ...(isCoordinated && { coordination_branch: branch }),
   };
   const tasks = Object.entries(dependencies).map(([id, ids]): [string, string] => [
     `${folder}/tasks/${id}-part.md`,
@@ -79,5 +84,6 @@ export function scratchMission(dependencies: Record<string, string[]>) {
     ),
     ...Object.fromEntries(tasks),
   });
+  if (isCoordinated) repository.git(['worktree', 'add', '-b', branch, `.worktrees/${name}-coord`]);
   return { ...repository, directory: join(repository.root, folder) };
 }

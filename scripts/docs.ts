@@ -6,7 +6,7 @@ import { readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { TRANSITIONS } from 'worklanes';
 import { checkLinks } from './docs/links.js';
-import { checkReleasedManual } from './docs/released.js';
+import { checkReleasedManuals } from './docs/released.js';
 import { checkSnippets, runBuilt, snippetsOf } from './docs/snippets.js';
 import { PROJECT } from './support/tarball.js';
 
@@ -59,5 +59,5 @@ const pages = [
 ];
 checkDiagram();
 console.log(`${checkLinks(pages)} links resolve.`);
-console.log(checkReleasedManual());
+console.log(checkReleasedManuals());
 console.log(`${checkPages(pages)} snippets and ${checkExamples()} examples ran.`);

@@ -64,7 +64,8 @@ export {
   type TransitionError,
 } from './lane/transition.js';
 
-export type { Actor } from './log/actor.js';
+export { isSameAgent, type Actor } from './log/actor.js';
+export type { Claim } from './log/claim.js';
 export type { Cancellation } from './log/cancellation.js';
 export { historyOf, type HistoryEntry } from './log/history.js';
 export { mergeEventLogs, type MergeError } from './log/merge.js';
@@ -162,14 +163,16 @@ export {
   type DependencyProblem,
 } from './mission/dependency-graph.js';
 export { findMission, type HandleError } from './mission/handle.js';
-export type { MissionIdentity } from './mission/identity.js';
+export type { SelfApproval } from './mission/approval.js';
+export type { Dialect } from './mission/dialect.js';
+export type { ClaimConflict, LanesInvalid, MissionClosed, NotClaimable } from './mission/entry.js';
+export type { MissionIdentity, Topology } from './mission/identity.js';
 export type { ClosedLifecycle, Lifecycle } from './mission/lifecycle.js';
 export type { LogDiagnostic } from './mission/log-diagnostics.js';
 export {
   mergeReadinessOf,
   type MergeBlocker,
   type MergeReadiness,
-  type UnmetDependencies,
   type WPMergeBlocker,
 } from './mission/merge-readiness.js';
 export {
@@ -188,7 +191,7 @@ export {
   type NextStep,
 } from './mission/next-step.js';
 export { progressOf, type Progress, type ProgressWeights } from './mission/progress.js';
-export { unmetDependencies } from './mission/readiness.js';
+export { unmetDependencies, type UnmetDependencies } from './mission/readiness.js';
 export { recoveryFor, type Recovery, type RecoveryFacts } from './mission/recovery.js';
 export {
   isArbiterOverride,
@@ -204,12 +207,12 @@ export type { RowsRestored } from './log/cut.js';
 export type { HomeError } from './home/home.js';
 
 export type { CommitChoiceError } from './write/commit-policy.js';
-export type { ClaimConflict } from './write/holder.js';
 export { planWrite, type WritePlan } from './write/plan.js';
 export type {
   CommonRefusal,
+  GateRefusal,
   InvalidWPId,
-  NotClaimable,
+  NotUnderReview,
   Refusal,
   RefusalsByKind,
   StartRejected,
@@ -223,15 +226,18 @@ export {
 } from './write/rejection.js';
 export type {
   AnnotateRequest,
+  ApproveRequest,
   MarkMergedRequest,
   MoveExtras,
   MoveFields,
   MoveRequest,
+  ReleaseRequest,
   RequestsByKind,
   SeedRequest,
   Stamps,
   StartImplementationRequest,
   StartReviewRequest,
+  SubmitRequest,
   WPRequest,
   WriteFacts,
   WriteKind,

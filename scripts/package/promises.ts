@@ -22,7 +22,7 @@ export const errors: true[] = [
   true satisfies Same<Data<'subtasks-incomplete'>['openSubtasks'], readonly string[] | null>,
   true satisfies Same<Data<'coordination-worktree-missing'>['remedy'], string | null>,
   true satisfies Same<
-    Extract<node.WriteError<'seed' | 'move' | 'annotate'>, { code: 'claim-conflict' }>,
+    Extract<node.WriteError<'seed' | 'move' | 'annotate'>, { code: 'start-rejected' }>,
     never
   >,
   true satisfies Same<Extract<node.PhaseWriteError<'advance'>, { code: 'answer-empty' }>, never>,

@@ -5,6 +5,7 @@ import { missingRows } from '../log/lines.js';
 import { LOG_FILE, SNAPSHOT_FILE, TASKS_FILE } from '../mission/layout.js';
 import type { Mission, MissionDiagnostic } from '../mission/mission.js';
 import { inFile, type Problem } from '../problem/problem.js';
+import { checkApprovedBranches } from './approvals.js';
 import {
   errorIf,
   errorsFirst,
@@ -27,6 +28,8 @@ export interface CheckFacts {
   readonly since?: string | undefined;
   /** The names of the repository's branches. */
   readonly branches?: readonly string[] | undefined;
+  /** The branches whose code is no longer what their work packages' reviews approved. */
+  readonly movedBranches?: readonly string[] | undefined;
   /** The references that lead nowhere, with the `reason` of `resolveReviewReference` or the error of `readFeedback`. */
   readonly unresolved?:
     | readonly { readonly wpId: string; readonly reference: string; readonly reason: Problem }[]
@@ -62,7 +65,7 @@ function fromDiagnostics(mission: Mission): Finding[] {
 
 /** Everything that is wrong in one mission, errors first. `checkProject` gathers the facts for you. */
 export function checkMission(mission: Mission, facts?: CheckFacts): Finding[] {
-  const { files: given, since, branches, unresolved } = { ...facts };
+  const { files: given, since, branches, movedBranches, unresolved } = { ...facts };
   const reads = Object.entries(given ?? {}).map(([name, text]) =>
     readText(text, LOG_LIMIT).mapErr((problem) => inFile(`${mission.directory}/${name}`, problem)),
   );
@@ -80,6 +83,7 @@ export function checkMission(mission: Mission, facts?: CheckFacts): Finding[] {
     checkTasksDocument(mission, files?.[TASKS_FILE] ?? ''),
     checkReferences(mission, unresolved ?? []),
     branches ? checkBranches(mission, branches) : [],
+    checkApprovedBranches(mission, movedBranches ?? []),
   ];
   return errorsFirst([
     ...refused.map((problem): Finding => ({

@@ -31,6 +31,7 @@ export type CheckCode =
   | 'reference-unresolved'
   | 'review-feedback-unresolved'
   | 'branch-missing'
+  | 'branch-moved'
   | 'mission-id-shared'
   | 'mission-number-shared'
   | 'rows-gone';

@@ -78,11 +78,11 @@ export function branchOf(
   mainLog: EventLog | null,
 ): MissionBranch | null {
   if (mainLog && hasLanded(fields, mainLog)) return null;
-  const { mission_branch: own, topology, topology_source: source } = fields;
+  const { ownBranch: own, topology } = identity;
   const isDefault =
-    source === 'default' && (topology === 'single_branch' || topology === 'lanes_with_coord');
-  if (typeof own === 'string' && own !== '' && (isDefault || !mainLog))
-    return { name: own, holdsPlan: true };
+    fields.topology_source === 'default' &&
+    (topology === 'single_branch' || topology === 'lanes_with_coord');
+  if (own !== null && (isDefault || !mainLog)) return { name: own, holdsPlan: true };
   return identity.coordination && { name: identity.coordination.branch, holdsPlan: false };
 }
 

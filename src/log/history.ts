@@ -1,4 +1,5 @@
 import { CAUSAL } from './causal.js';
+import type { WPRows } from './claim.js';
 import { replayLog, ruleSetFor, type ReduceOptions } from './reduce.js';
 import type { AnnotationRow, EventLog, TransitionRow } from './rows.js';
 import { replayOrder, type SetAsideReason } from './rule-set.js';
@@ -36,9 +37,13 @@ export function historyOf(log: EventLog, wpId: string, options?: ReduceOptions):
   return [...rows, ...others.reverse()].map((row) => ({ row, setAside: reasons.get(row) ?? null }));
 }
 
+export function rowsOfWP(log: EventLog, wpId: string): WPRows {
+  return replayOf(log, wpId).replay ?? { applied: [], annotations: [] };
+}
+
 /** The transitions that decided a work package's lane, oldest first. */
 export function appliedTransitions(log: EventLog, wpId: string): readonly TransitionRow[] {
-  return replayOf(log, wpId).replay?.applied ?? [];
+  return rowsOfWP(log, wpId).applied;
 }
 
 /** The rows that bear on some work packages: their own, and any that share an id with those. */
@@ -62,4 +67,9 @@ export function narrowLog(log: EventLog, wpIds: ReadonlySet<string>): EventLog {
 export function appliedByWP(log: EventLog): ReadonlyMap<string, readonly TransitionRow[]> {
   const { replays } = replayLog({ ...log, annotations: [] }, CAUSAL);
   return new Map(replays.map(({ status, applied }) => [status.id, applied]));
+}
+
+/** The same as {@link rowsOfWP}, for every work package at once. */
+export function rowsByWP(log: EventLog): ReadonlyMap<string, WPRows> {
+  return new Map(replayLog(log, CAUSAL).replays.map((replay) => [replay.status.id, replay]));
 }

@@ -128,7 +128,9 @@ export interface EventLog {
   readonly diagnostics: readonly Problem<'row-without-wp'>[];
 }
 
-export function actorName(actor: string | Pick<ActorDetails, 'tool' | 'role'>): string {
+export function actorName(
+  actor: string | Partial<Record<'tool' | 'role', string | null | undefined>>,
+): string {
   return typeof actor === 'string' ? actor : actor.tool || actor.role || '';
 }
 

@@ -1,9 +1,9 @@
 import { groupBy } from '../collection/group.js';
 import { isDisplayLane, Lane, mapLanes, type DisplayLane } from '../lane/lane.js';
 import type { ProgressBucket } from '../lane/state.js';
+import { readyWorkPackages } from './entry.js';
 import type { Mission } from './mission.js';
 import { progressOf, type Progress } from './progress.js';
-import { readyWorkPackages } from './readiness.js';
 import type { WorkPackage } from './work-package.js';
 
 /** A mission's work packages, grouped and counted. */

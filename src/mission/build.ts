@@ -9,6 +9,7 @@ import { inFile, type Problem } from '../problem/problem.js';
 import type { Mapping } from '../schema/mapping.js';
 import { compareText } from '../text/text.js';
 import { isOnBoard } from './board.js';
+import { dialectOf } from './dialect.js';
 import { parseMissionMeta, type MissionMeta } from './identity.js';
 import { isArchivePath, LANES_FILE, LOG_FILE, META_FILE } from './layout.js';
 import { lifecycleOf } from './lifecycle.js';
@@ -27,6 +28,8 @@ export interface MissionFiles {
    * `lanes.json`, `tasks/WP01-wick.md`. Of other files only the name matters.
    */
   readonly files: Readonly<Record<string, string>>;
+  /** From `.kittify/metadata.yaml`. It decides the mission's `dialect`. */
+  readonly specKittyVersion?: string | null | undefined;
 }
 
 /** Why a mission has no board: its log is damaged, or `meta.json` cannot say which log is live. */
@@ -36,6 +39,7 @@ export interface MissionParts {
   readonly directory: string;
   readonly meta: MissionMeta;
   readonly source: MissionSource;
+  readonly specKittyVersion: string | null | undefined;
   /** Null when the mission has no log. */
   readonly log: { readonly file: string; readonly rows: EventLog } | null;
   /** Milestones in the log beside `meta.json`, when that is not the live one. A reopening is recorded there. */
@@ -84,15 +88,15 @@ export function assembleMission(parts: MissionParts): Mission {
   const report: Report = (file, problem) =>
     diagnostics.push(inFile(`${directory}/${file}`, problem));
   for (const problem of meta.diagnostics) report(META_FILE, problem);
-  const workspacePlan =
-    files[LANES_FILE] === undefined
-      ? null
-      : unwrapText(files[LANES_FILE])
-          .andThen((text) => parseWorkspacePlan(text, meta.identity))
-          .orTee((problem) => report(LANES_FILE, problem))
-          .unwrapOr(null);
   const roster = readRoster(files, report);
   const joined = joinLog(log?.rows ?? null, roster, meta.fields, parts.otherMilestones);
+  const dialect = dialectOf(parts.specKittyVersion, joined.log);
+  const lanes =
+    files[LANES_FILE] === undefined
+      ? undefined
+      : unwrapText(files[LANES_FILE])
+          .andThen((text) => parseWorkspacePlan(text, meta.identity, dialect, joined.workPackages))
+          .orTee((problem) => report(LANES_FILE, problem));
   // An object that opens with a spread gets a hidden class of its own, which slows all who read it.
   return {
     directory,
@@ -105,7 +109,9 @@ export function assembleMission(parts: MissionParts): Mission {
     documents: Object.keys(files)
       .filter((file) => /^[^/]+\.md$/.test(file))
       .sort(compareText),
-    workspacePlan,
+    dialect,
+    lanesFile: lanes ? (lanes.isOk() ? 'read' : 'unreadable') : 'absent',
+    workspacePlan: lanes?.unwrapOr(null) ?? null,
     diagnostics: [
       ...joined.diagnostics.map((problem) => inFile(log?.file ?? LOG_FILE, problem)),
       ...diagnostics,
@@ -114,7 +120,8 @@ export function assembleMission(parts: MissionParts): Mission {
 }
 
 /** Makes the mission that `readMission` would, from texts: for browsers, and files read through git. */
-export function buildMission({ directory, files }: MissionFiles): Result<Mission, MissionError> {
+export function buildMission(given: MissionFiles): Result<Mission, MissionError> {
+  const { directory, files, specKittyVersion } = given;
   const folder = directory.split(/[\\/]/).findLast((step) => step !== '') ?? '';
   const text = files[LOG_FILE];
   const file = `${directory}/${LOG_FILE}`;
@@ -125,7 +132,14 @@ export function buildMission({ directory, files }: MissionFiles): Result<Mission
       (text === undefined ? ok(null) : parseEventLog(text))
         .mapErr((error) => inFile(file, error))
         .map((rows) =>
-          assembleMission({ directory, meta, source, files, log: rows && { file, rows } }),
+          assembleMission({
+            directory,
+            meta,
+            source,
+            specKittyVersion,
+            files,
+            log: rows && { file, rows },
+          }),
         ),
     );
 }

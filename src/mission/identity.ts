@@ -6,6 +6,9 @@ import type { Problem } from '../problem/problem.js';
 import type { Mapping } from '../schema/mapping.js';
 import { isSafeSegment } from '../text/segment.js';
 
+/** How a mission's work is spread over branches, by Spec Kitty's name for it. */
+export type Topology = 'single_branch' | 'lanes' | 'coord' | 'lanes_with_coord' | 'unknown';
+
 /** What names a mission, from its folder and its `meta.json`. */
 export interface MissionIdentity {
   /** The name of its folder under `kitty-specs`. */
@@ -20,6 +23,9 @@ export interface MissionIdentity {
   readonly type: string | null;
   readonly friendlyName: string | null;
   readonly targetBranch: string | null;
+  readonly topology: Topology;
+  /** The branch that Spec Kitty 4 made for the whole mission. */
+  readonly ownBranch: string | null;
   /** Set when the mission keeps its live log on a branch of its own. */
   readonly coordination: { readonly branch: string; readonly folder: string } | null;
 }
@@ -43,9 +49,15 @@ export function mid8Of({ id, folder }: Pick<MissionIdentity, 'id' | 'folder'>): 
   return id?.slice(0, 8) ?? /-(\d[\dA-Z]{7})$/.exec(folder)?.[1] ?? null;
 }
 
-function coordinationOf(meta: Mapping, slug: string): MissionIdentity['coordination'] {
+function topologyOf(meta: Mapping): Topology {
+  const named = textOf(meta.topology)?.trim().toLowerCase();
+  if (named === undefined) return textOf(meta.coordination_branch) ? 'coord' : 'unknown';
+  const known = ['single_branch', 'lanes', 'coord', 'lanes_with_coord'] as const;
+  return known.find((name) => name === named) ?? 'unknown';
+}
+
+function coordinationOf(meta: Mapping, slug: string, topology: Topology) {
   const branch = textOf(meta.coordination_branch);
-  const topology = textOf(meta.topology)?.toLowerCase() ?? 'coord';
   if (branch === null || (topology !== 'coord' && topology !== 'lanes_with_coord')) return null;
   const mid8 = textOf(meta.mid8) ?? textOf(meta.mission_id)?.slice(0, 8);
   const needsSuffix = isSafeSegment(mid8) && !slug.endsWith(`-${mid8}`);
@@ -62,6 +74,7 @@ export function parseMissionMeta(
       const declared = textOf(meta.mission_slug) ?? meta.slug;
       const slug = isSafeSegment(declared) ? declared : folder;
       const number = parseMissionNumber(meta, 'meta-number-invalid');
+      const topology = topologyOf(meta);
       return {
         identity: {
           folder,
@@ -71,7 +84,9 @@ export function parseMissionMeta(
           type: missionTypeOf(meta),
           friendlyName: textOf(meta.friendly_name),
           targetBranch: textOf(meta.target_branch),
-          coordination: coordinationOf(meta, slug),
+          topology,
+          ownBranch: textOf(meta.mission_branch),
+          coordination: coordinationOf(meta, slug, topology),
         },
         fields: meta,
         diagnostics: number.isErr() ? [number.error] : [],

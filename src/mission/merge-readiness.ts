@@ -1,38 +1,41 @@
 import { isNonEmpty } from '../collection/group.js';
 import { Lane } from '../lane/lane.js';
+import { rowsByWP } from '../log/history.js';
 import type { WPId } from '../log/wp-id.js';
 import { listSome, type Problem } from '../problem/problem.js';
-import { LANES_FILE } from './layout.js';
-import { isStarted } from './lifecycle.js';
+import { approvedCommitIn, selfApprovalIn, type SelfApproval } from './approval.js';
+import { canceledWorkBlockers } from './canceled-work.js';
+import { checkoutsIn, hasOneCheckout, MAIN_CHECKOUT } from './checkouts.js';
+import { unreadableLanes, type LanesInvalid } from './entry.js';
 import type { Mission } from './mission.js';
-import { hasUnknownDependencies, unmetIn, withoutCanceled, type Unmet } from './readiness.js';
+import { hasUnknownDependencies, unmetIn, withoutCanceled } from './readiness.js';
+import type { Unmet, UnmetDependencies } from './readiness.js';
 import { hasCompleteOverride, hasStaleVerdict } from './review-health.js';
 import type { WorkPackage } from './work-package.js';
-
-/** A work package waits on others. */
-export type UnmetDependencies = Problem<
-  'dependencies-not-satisfied',
-  { readonly wpId: WPId; readonly unmet: readonly WPId[] }
->;
 
 /** What stops one work package from being merged. */
 export type WPMergeBlocker =
   | UnmetDependencies
+  | SelfApproval
   | Problem<'not-merge-ready', { readonly wpId: WPId; readonly lane: Lane }>
   | Problem<
-      'rejection-conflict' | 'wp-file-unreadable' | 'canceled-work-in-workspace',
+      | 'rejection-conflict'
+      | 'wp-file-unreadable'
+      | 'canceled-work-in-workspace'
+      | 'approval-unstamped',
       { readonly wpId: WPId }
     >;
 
 /** One thing that stops a merge. */
-export type MergeBlocker = WPMergeBlocker | Problem<'nothing-to-merge', { readonly wpId: null }>;
+export type MergeBlocker =
+  WPMergeBlocker | LanesInvalid | Problem<'nothing-to-merge', { readonly wpId: null }>;
 
 /** Whether a mission may be merged, and if not, everything that stops it. */
 export type MergeReadiness =
   | { readonly isReady: true; readonly blockers: readonly never[] }
   | { readonly isReady: false; readonly blockers: readonly [MergeBlocker, ...MergeBlocker[]] };
 
-export function mergeBlockersOf(wp: WorkPackage, unmetOf: Unmet): WPMergeBlocker[] {
+function ownBlockers(wp: WorkPackage, unmetOf: Unmet): WPMergeBlocker[] {
   const { id: wpId, lane } = wp;
   const blockers: WPMergeBlocker[] = [];
   const unmet = unmetOf(wp);
@@ -65,29 +68,30 @@ export function mergeBlockersOf(wp: WorkPackage, unmetOf: Unmet): WPMergeBlocker
   return blockers;
 }
 
-/** Spec Kitty merges every branch in `lanes.json`, with whatever was committed for a canceled work package. */
-export function canceledWorkBlockers({
-  workPackages,
-  workspacePlan,
-  diagnostics,
-  log,
-}: Mission): WPMergeBlocker[] {
-  const canceled = workPackages.filter(({ lane }) => lane === Lane.Canceled);
-  if (canceled.length === 0) return [];
-  const isPlanUnknown = diagnostics.some(({ file }) => file?.endsWith(LANES_FILE));
-  const listed = new Set(workspacePlan?.workspaces.flatMap(({ wpIds }) => wpIds));
-  const started = new Set(
-    log.transitions
-      .filter(({ from, to }) => isStarted(from) || isStarted(to))
-      .map(({ wpId }) => wpId),
-  );
-  return canceled
-    .filter(({ id }) => started.has(id) && (isPlanUnknown || listed.has(id)))
-    .map(({ id }) => ({
-      code: 'canceled-work-in-workspace',
-      wpId: id,
-      message: `${id} was canceled after work on it began, and its code would be merged. Drop its commits, and take it out of ${LANES_FILE}.`,
-    }));
+/** What Spec Kitty 4 asks of an approval. Work that has been merged is past asking. */
+function approvalBlockers(mission: Mission, wps: readonly WorkPackage[]): WPMergeBlocker[] {
+  const approved = wps.filter(({ state }) => state.isMergeReady);
+  if (mission.dialect !== '4' || approved.length === 0) return [];
+  const [rowsOf, checkoutOf] = [rowsByWP(mission.log), checkoutsIn(mission)];
+  return approved.flatMap(({ id: wpId }): WPMergeBlocker[] => {
+    const rows = rowsOf.get(wpId);
+    const last = rows?.applied.at(-1);
+    if (!rows || (last?.from === Lane.Approved && last.to === Lane.Done)) return [];
+    const selfApproval = selfApprovalIn(rows);
+    if (selfApproval) return [selfApproval];
+    const checkout = checkoutOf(wpId);
+    const isOnTarget =
+      checkout === MAIN_CHECKOUT && !(hasOneCheckout(mission) && mission.ownBranch);
+    if (checkout === undefined || isOnTarget || approvedCommitIn(rows)) return [];
+    const message = `No review of ${wpId} says which commit it approved, as Spec Kitty 4 requires. Review it again, without force and with its branch present.`;
+    return [{ code: 'approval-unstamped', wpId, message }];
+  });
+}
+
+/** What stops these work packages of a mission from being merged. */
+export function mergeBlockersOf(mission: Mission, wps: readonly WorkPackage[]): WPMergeBlocker[] {
+  const unmet = unmetIn(mission);
+  return wps.flatMap((wp) => ownBlockers(wp, unmet)).concat(approvalBlockers(mission, wps));
 }
 
 /**
@@ -104,7 +108,6 @@ export function canceledWorkBlockers({
  * ```
  */
 export function mergeReadinessOf(mission: Mission): MergeReadiness {
-  const unmet = unmetIn(mission);
   const merged = withoutCanceled(mission);
   const blockers: MergeBlocker[] =
     merged.length === 0
@@ -115,6 +118,8 @@ export function mergeReadinessOf(mission: Mission): MergeReadiness {
             message: 'The mission has no work package that is not canceled.',
           },
         ]
-      : merged.flatMap((wp) => mergeBlockersOf(wp, unmet)).concat(canceledWorkBlockers(mission));
+      : [...mergeBlockersOf(mission, merged), ...canceledWorkBlockers(mission)];
+  const lanes = unreadableLanes(mission);
+  if (lanes) blockers.push(lanes);
   return isNonEmpty(blockers) ? { isReady: false, blockers } : { isReady: true, blockers: [] };
 }

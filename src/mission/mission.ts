@@ -2,6 +2,7 @@ import type { EventLog } from '../log/rows.js';
 import { listSome, quote, type Problem } from '../problem/problem.js';
 import { compareText } from '../text/text.js';
 import { parseWPPath } from '../work-package/file-name.js';
+import type { Dialect } from './dialect.js';
 import type { MissionIdentity } from './identity.js';
 import type { Lifecycle } from './lifecycle.js';
 import type { LogDiagnostic } from './log-diagnostics.js';
@@ -47,6 +48,7 @@ export interface Mission extends MissionIdentity {
   /** The mission's folder, as given to `buildMission`. Absolute when read from disk. */
   readonly directory: string;
   readonly source: MissionSource;
+  readonly dialect: Dialect;
   readonly lifecycle: Lifecycle;
   /** Whether its folder has been put away in another, such as `kitty-specs/archive`. */
   readonly archived: boolean;
@@ -58,7 +60,9 @@ export interface Mission extends MissionIdentity {
   readonly documents: readonly string[];
   /** Those with a file, by file name, then those that only the log knows. */
   readonly workPackages: readonly WorkPackage[];
-  /** Null when the mission has no `lanes.json`, or one that cannot be read. */
+  /** While its `lanes.json` is `unreadable`, nothing is ready, merged or written. */
+  readonly lanesFile: 'read' | 'absent' | 'unreadable';
+  /** Null unless `lanesFile` is `read`. */
   readonly workspacePlan: WorkspacePlan | null;
   /** Empty when the mission has no log. */
   readonly log: EventLog;

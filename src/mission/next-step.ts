@@ -2,14 +2,10 @@ import { isDisplayLane, Lane } from '../lane/lane.js';
 import { allowedTargets } from '../lane/table.js';
 import type { WPId } from '../log/wp-id.js';
 import { listSome } from '../problem/problem.js';
+import { readyWorkPackages, unreadableLanes } from './entry.js';
 import { mergeReadinessOf, type MergeBlocker } from './merge-readiness.js';
 import type { Mission } from './mission.js';
-import {
-  awaitsClaim,
-  hasUnknownDependencies,
-  readyWorkPackages,
-  withoutCanceled,
-} from './readiness.js';
+import { awaitsClaim, hasUnknownDependencies, withoutCanceled } from './readiness.js';
 import type { WorkPackage } from './work-package.js';
 
 /** Why a mission cannot go on. */
@@ -138,6 +134,9 @@ export function nextStep(
       open.id,
     );
   }
+
+  const lanes = unreadableLanes(mission);
+  if (lanes) return blocked(lanes.code, lanes.message);
 
   const [claimable] = readyWorkPackages(mission);
   if (claimable) {

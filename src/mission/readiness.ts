@@ -1,9 +1,15 @@
 import { Lane } from '../lane/lane.js';
 import { allowedTargets } from '../lane/table.js';
 import type { WPId } from '../log/wp-id.js';
-import { isClosed } from './lifecycle.js';
+import type { Problem } from '../problem/problem.js';
 import type { Mission } from './mission.js';
 import type { WorkPackage } from './work-package.js';
+
+/** A work package waits on others. */
+export type UnmetDependencies = Problem<
+  'dependencies-not-satisfied',
+  { readonly wpId: WPId; readonly unmet: readonly WPId[] }
+>;
 
 export type Unmet = (wp: WorkPackage) => WPId[];
 
@@ -38,13 +44,4 @@ export function hasUnknownDependencies({ file, metadata }: WorkPackage): boolean
   return metadata
     ? metadata.diagnostics.some(({ code }) => code === 'dependencies-unclear')
     : file !== null;
-}
-
-/** Those that can be claimed now. One without a readable file is never ready. */
-export function readyWorkPackages(mission: Mission): WorkPackage[] {
-  if (isClosed(mission.lifecycle) || mission.archived) return [];
-  const unmet = unmetIn(mission);
-  return mission.workPackages.filter(
-    (wp) => awaitsClaim(wp) && wp.metadata && !hasUnknownDependencies(wp) && unmet(wp).length === 0,
-  );
 }

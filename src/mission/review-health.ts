@@ -1,10 +1,11 @@
 import { Lane } from '../lane/lane.js';
 import { wpStateFor } from '../lane/state.js';
-import { appliedTransitions } from '../log/history.js';
+import { appliedTransitions, rowsByWP } from '../log/history.js';
 import { isRollback } from '../log/rule-set.js';
 import type { WPId } from '../log/wp-id.js';
 import type { Problem } from '../problem/problem.js';
 import { instantOf, invalidTime, type Time } from '../time/instant.js';
+import { selfApprovalIn, type SelfApproval } from './approval.js';
 import type { Mission } from './mission.js';
 import type { WorkPackage } from './work-package.js';
 
@@ -14,6 +15,7 @@ import type { WorkPackage } from './work-package.js';
  */
 export type ReviewAlert =
   | (Problem<'verdict-stale' | 'verdict-missing'> & { readonly wpId: WPId })
+  | SelfApproval
   /** `minutes` is the review's age, rounded down. */
   | (Problem<'review-stalled'> & { readonly wpId: WPId; readonly minutes: number })
   | Problem<'invalid-request'>;
@@ -33,11 +35,19 @@ export function hasCompleteOverride({ status }: WorkPackage): boolean {
   return Boolean(status?.review && Object.values(status.review).every(Boolean));
 }
 
+function selfApprovalsOf({ workPackages, log }: Mission): SelfApproval[] {
+  const rowsOf = rowsByWP(log);
+  return workPackages.flatMap(({ id, state }) => {
+    const rows = state.isMergeReady ? rowsOf.get(id) : undefined;
+    return (rows && selfApprovalIn(rows)) ?? [];
+  });
+}
+
 const timeOf = (time: unknown) => Date.parse(instantOf(time) ?? '');
 
 /**
- * Finds reviews that have run too long, and merge-ready work whose latest verdict is a rejection
- * or was skipped by force. An override does not hide a stale verdict.
+ * Finds reviews that have run too long, and merge-ready work whose latest verdict is a rejection,
+ * was skipped by force, or came from its implementer. An override does not hide a stale verdict.
  */
 export function reviewAlertsOf(
   mission: Mission,
@@ -77,6 +87,7 @@ export function reviewAlertsOf(
         ]
       : [];
   });
+  alerts.push(...selfApprovalsOf(mission));
   return Number.isNaN(nowMs) ? [invalidTime('now', now), ...alerts] : alerts;
 }
 

@@ -3,6 +3,7 @@ import type { Verdict } from '../lane/context.js';
 import { Lane } from '../lane/lane.js';
 import { wpStateFor, type WPState } from '../lane/state.js';
 import { cancellationOf, type Cancellation } from '../log/cancellation.js';
+import { claimOf, type Claim } from '../log/claim.js';
 import type { Replay } from '../log/reduce.js';
 import { withoutMarkers, type WPStatus } from '../log/status.js';
 import type { WPId } from '../log/wp-id.js';
@@ -34,7 +35,9 @@ export interface WorkPackageFields {
   readonly dependencies: readonly WPId[];
   /** The agent that its file asks for, if it names one. */
   readonly authoredAgent: AgentAssignment | null;
-  /** The agent that the log says holds it, or last held it. */
+  /** Who holds it now, to implement it or to review it. */
+  readonly claim: Claim | null;
+  /** Spec Kitty's own `agent` slot: the agent that was last named for it. */
   readonly runtimeAgent: string | null;
   /** The latest verdict in the log. Review files never decide it. */
   readonly verdict: Verdict | null;
@@ -87,6 +90,7 @@ export function joinWorkPackage(
     state: wpStateFor(lane),
     dependencies: entry?.metadata?.dependencies ?? [],
     authoredAgent: entry?.agent ?? null,
+    claim: replay ? claimOf(replay) : null,
     runtimeAgent: status?.agent ?? null,
     verdict: review ? parseVerdict(review.verdict).unwrapOr(null) : null,
     cancellation: last?.to === Lane.Canceled ? cancellationOf(last) : null,

@@ -2,14 +2,17 @@ import { err, ok, type Result } from 'neverthrow';
 import * as z from 'zod/mini';
 import { parseJsonObject } from '../format/json.js';
 import type { InputCode } from '../format/limits.js';
+import { Lane } from '../lane/lane.js';
 import type { WPId } from '../log/wp-id.js';
 import { quote, type Problem } from '../problem/problem.js';
 import { integer, nonEmptyText, parseFields } from '../schema/fields.js';
 import { once } from '../schema/once.js';
 import { isSafeSegment } from '../text/segment.js';
 import { compareText } from '../text/text.js';
+import type { Dialect } from './dialect.js';
 import { mid8Of, withoutNumber, type MissionIdentity } from './identity.js';
 import { LOG_FILE, MISSIONS_FOLDER, SNAPSHOT_FILE } from './layout.js';
+import type { WorkPackage } from './work-package.js';
 
 /** The git worktree and branch in which some work packages are implemented, as `lanes.json` plans it. */
 export interface Workspace {
@@ -21,7 +24,10 @@ export interface Workspace {
   readonly branch: string;
   /** The branch to start `branch` from. If that is missing, start it from the mission's target branch. */
   readonly parent: string;
-  /** What to merge into a new worktree, in order: the planning commit, then other workspaces' branches, where they exist. */
+  /**
+   * What to merge into the worktree before each work package, in order and where they exist: the
+   * planning commit, then the branches that it builds on. One with only canceled work is left out.
+   */
   readonly toMerge: readonly string[];
   /**
    * For `git sparse-checkout set --no-cone`, so that the log cannot go stale in the worktree. Empty
@@ -71,6 +77,8 @@ function patternsWithoutLog(folder: string): string[] {
 export function parseWorkspacePlan(
   text: unknown,
   { folder, id, coordination }: MissionIdentity,
+  dialect: Dialect,
+  workPackages: readonly WorkPackage[],
 ): Result<WorkspacePlan, Problem<'lanes-invalid' | InputCode>> {
   const endsInId = folder.endsWith(`-${mid8Of({ folder, id }) ?? ''}`);
   const stem = `kitty/mission-${endsInId ? withoutNumber(folder) : folder}`;
@@ -87,9 +95,18 @@ export function parseWorkspacePlan(
       const groups = new Map(lanes.map((lane) => [lane.lane_id, lane.parallel_group ?? 0]));
       const inMergeOrder = (a: string, b: string) =>
         (groups.get(a) ?? 0) - (groups.get(b) ?? 0) || compareText(a, b);
-      const workspaces = lanes
-        .filter((lane) => lane.lane_id !== PLANNING)
-        .map(({ lane_id: laneId, wp_ids: wpIds, depends_on_lanes: earlier }) => ({
+      const canceled = new Set<string>(
+        workPackages.filter(({ lane }) => lane === Lane.Canceled).map((wp) => wp.id),
+      );
+      const codeLanes = lanes.filter((lane) => lane.lane_id !== PLANNING);
+      const withLiveWork = new Set(
+        codeLanes
+          .filter((lane) => lane.wp_ids.some((wpId) => !canceled.has(wpId)))
+          .map((lane) => lane.lane_id),
+      );
+      const sparseFolder = coordination?.folder ?? (dialect === '4' ? folder : null);
+      const workspaces = codeLanes.map(
+        ({ lane_id: laneId, wp_ids: wpIds, depends_on_lanes: earlier }) => ({
           id: laneId,
           wpIds: wpIds as WPId[],
           path: `.worktrees/${folder}-${laneId}`,
@@ -98,12 +115,13 @@ export function parseWorkspacePlan(
           toMerge: [
             ...(planningCommit ? [planningCommit] : []),
             ...(earlier ?? [])
-              .filter((other) => other !== PLANNING)
+              .filter((other) => withLiveWork.has(other))
               .sort(inMergeOrder)
               .map((other) => `${stem}-${other}`),
           ],
-          sparsePatterns: coordination ? patternsWithoutLog(coordination.folder) : [],
-        }));
+          sparsePatterns: sparseFolder === null ? [] : patternsWithoutLog(sparseFolder),
+        }),
+      );
       const planningWPIds = lanes.flatMap((lane) =>
         lane.lane_id === PLANNING ? (lane.wp_ids as WPId[]) : [],
       );

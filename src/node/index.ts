@@ -36,11 +36,14 @@ export type { Written } from './write/append.js';
 export type { ChangeWriteError } from './write/change.js';
 export {
   annotateWorkPackage,
+  approveReview,
   markMerged,
   moveWorkPackage,
+  releaseClaim,
   seedMission,
   startImplementation,
   startReview,
+  submitForReview,
   type WriteError,
 } from './write/operations.js';
 export { advanceChange, answerChange, escalateChange } from './write/phase.js';

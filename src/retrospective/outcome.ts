@@ -1,6 +1,7 @@
 import { match } from 'ts-pattern';
 import type { HandleError } from '../mission/handle.js';
 import type { Mission } from '../mission/mission.js';
+import { withoutCanceled } from '../mission/readiness.js';
 import { instantOf, type Time } from '../time/instant.js';
 
 /** A mission as a retrospective outcome names it. */
@@ -51,12 +52,14 @@ export function unmatchedHandle(
 }
 
 /** What a mission lacks for a record to be made without inventing anything. */
-export function missingArtifacts({ documents, workPackages, log }: Mission): string[] {
+export function missingArtifacts(mission: Mission): string[] {
+  const { documents, workPackages, log } = mission;
+  const live = withoutCanceled(mission);
   return [
     ...['spec.md', 'plan.md', 'tasks.md'].filter((name) => !documents.includes(name)),
     ...(workPackages.some(({ file }) => file) ? [] : ['tasks/WP*.md']),
     ...(log.transitions.length > 0 ? [] : ['status.events.jsonl with a work package']),
-    ...workPackages
+    ...(live.length > 0 ? live : workPackages)
       .filter(({ state }) => !state.isMergeReady)
       .map(({ id, lane }) => `${id} approved or done (it is ${lane})`),
   ];

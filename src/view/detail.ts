@@ -1,17 +1,13 @@
 import type { Verdict } from '../lane/context.js';
 import { Lane } from '../lane/lane.js';
 import { wpStateFor } from '../lane/state.js';
-import { isAnonymous, isMarker, latestImplementer } from '../log/actor.js';
-import { appliedTransitions, historyOf, type HistoryEntry } from '../log/history.js';
+import { isAnonymous, partsOf } from '../log/actor.js';
+import { implementerOf, type WPRows } from '../log/claim.js';
+import { historyOf, rowsOfWP, type HistoryEntry } from '../log/history.js';
 import { isBackfill, isMadeUp } from '../log/made-up.js';
-import {
-  actorName,
-  isSubtaskFinished,
-  type SubtaskStatus,
-  type TransitionRow,
-} from '../log/rows.js';
+import { isSubtaskFinished, type SubtaskStatus, type TransitionRow } from '../log/rows.js';
 import { isClaim } from '../log/rule-set.js';
-import { isFinished } from '../mission/lifecycle.js';
+import { isFinished, isStarted } from '../mission/lifecycle.js';
 import type { Mission } from '../mission/mission.js';
 import { unmetDependencies } from '../mission/readiness.js';
 import type { WorkPackage } from '../mission/work-package.js';
@@ -107,14 +103,15 @@ function subtasksOf({ id: wpId, metadata, status }: WorkPackage, tasksDocument: 
   });
 }
 
-const isName = (name: unknown): name is string =>
-  typeof name === 'string' && !isAnonymous(name) && !isMarker(name);
+const isName = (name: unknown): name is string => typeof name === 'string' && !isAnonymous(name);
 
-function implementerIn(applied: readonly TransitionRow[]): string | null {
+/** Work that has gone back to `planned` still shows who last had it. */
+function implementerIn({ applied, annotations }: WPRows): string | null {
   const agent = applied.findLast((row) => isClaim(row) && !isMadeUp(row))?.policyMetadata?.agent;
   if (isName(agent)) return agent;
-  const actor = latestImplementer(applied);
-  return actor === null ? null : actorName(actor);
+  const end = applied.findLastIndex(({ to }) => isStarted(to)) + 1;
+  const name = implementerOf({ applied: applied.slice(0, end), annotations });
+  return isName(name) ? partsOf(name).tool : null;
 }
 
 function reviewerIn(applied: readonly TransitionRow[]): string | null {
@@ -144,7 +141,8 @@ function verdictOn({ file }: ListedCycle, applied: readonly TransitionRow[]): Ve
 }
 
 export function detailOf(mission: Mission, wp: WorkPackage, facts: DetailFacts): WorkPackageDetail {
-  const applied = appliedTransitions(mission.log, wp.id);
+  const rows = rowsOfWP(mission.log, wp.id);
+  const { applied } = rows;
   const subtasks = subtasksOf(wp, facts.tasksDocument);
   const [wanted, unmet] = [new Set(wp.dependencies), new Set(unmetDependencies(mission, wp))];
   const workspace = workspaceOf(mission, wp.id);
@@ -163,7 +161,7 @@ export function detailOf(mission: Mission, wp: WorkPackage, facts: DetailFacts):
       .map(({ id, title, lane }) => ({ id, title, lane, isMet: !unmet.has(id) })),
     history: historyOf(mission.log, wp.id),
     reviews: facts.reviews.map((review) => ({ ...review, verdict: verdictOn(review, applied) })),
-    implementer: implementerIn(applied),
+    implementer: implementerIn(rows),
     reviewer: reviewerIn(applied),
     workspace: workspace && { ...workspace, exists: facts.worktree.exists },
     staleness: stalenessOf(mission, wp, facts.worktree),

@@ -1,10 +1,9 @@
-import { ok, type Result } from 'neverthrow';
+import { err, ok, type Result } from 'neverthrow';
 import type { InputCode } from '../format/limits.js';
 import { parseYamlMapping } from '../format/yaml.js';
 import { inFile, type FileCode, type Problem } from '../problem/problem.js';
 import { valueAt, type Mapping } from '../schema/mapping.js';
 import { isBlank } from '../text/text.js';
-import { versionOf } from '../write/settings.js';
 
 /** Why one of a project's `.kittify` files cannot be read. */
 export type ConfigError = Problem<'config-invalid' | FileCode | InputCode>;
@@ -39,16 +38,26 @@ export function projectFactsOf(
   ...files: [config: Result<Mapping, ConfigError>, metadata: Result<Mapping, ConfigError>]
 ): ProjectFacts {
   const [config, metadata = {}] = files.map((file) => file.unwrapOr({}));
-  const [name, schema] = [
+  const [name, version, schema] = [
     valueAt(config, 'project', 'slug'),
+    valueAt(metadata, 'spec_kitty', 'version'),
     valueAt(metadata, 'spec_kitty', 'schema_version'),
   ];
   const schemaVersion = typeof schema === 'string' && /^\d+$/.test(schema) ? Number(schema) : null;
   return {
     name: typeof name === 'string' && !isBlank(name) ? name : null,
-    version: versionOf(metadata),
+    version: typeof version === 'string' && !isBlank(version) ? version.trim() : null,
     schemaVersion,
     health: schemaVersion === SUPPORTED_SCHEMA ? 'healthy' : 'schema_drift',
     settingsDiagnostics: files.flatMap((file) => (file.isErr() ? [file.error] : [])),
   };
+}
+
+/** Spec Kitty raises the schema's version to stop older writers. */
+export function checkSchema({
+  schemaVersion,
+}: ProjectFacts): Result<void, Problem<'schema-too-new'>> {
+  if (schemaVersion === null || schemaVersion <= SUPPORTED_SCHEMA) return ok();
+  const message = `A newer Spec Kitty has raised this project's schema_version to ${schemaVersion}, and this library writes version ${SUPPORTED_SCHEMA}. Upgrade worklanes.`;
+  return err({ code: 'schema-too-new', message });
 }

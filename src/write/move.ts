@@ -7,16 +7,19 @@ import { isNumberedId } from '../log/wp-id.js';
 import { workPackageOf, wpNotFound, type Mission } from '../mission/mission.js';
 import type { WorkPackage } from '../mission/work-package.js';
 import { listSome } from '../problem/problem.js';
+import { admit, type Batch } from './gate.js';
 import { withStorableReferences } from './references.js';
 import { invalidWPId, type RefusalsByKind } from './refusal.js';
 import type { MoveRequest } from './requests.js';
-import { batchOf } from './slots.js';
-import { checkClaimable, type Batch, type Step } from './step.js';
+import { proposalOf, type Step } from './step.js';
 import { checkEvidence } from './validate.js';
 
 type MoveRefusal = RefusalsByKind['move'];
 
-function openSubtasksOf(wp: WorkPackage | undefined, wpId: string): Result<string[], MoveRefusal> {
+function openSubtasksOf(
+  wp: WorkPackage | undefined,
+  { wpId, annotation }: Step,
+): Result<string[], MoveRefusal> {
   if (!wp?.metadata || !('subtasks' in wp.metadata.frontmatter)) {
     return err({
       code: 'subtask-roster-unreadable',
@@ -24,22 +27,18 @@ function openSubtasksOf(wp: WorkPackage | undefined, wpId: string): Result<strin
       message: `${wpId} has no readable file with a "subtasks" key. Add "subtasks: []" if it has none.`,
     });
   }
-  const statuses = new Map(Object.entries(wp.status?.subtasks ?? {}));
+  const statuses = new Map(Object.entries({ ...wp.status?.subtasks, ...annotation?.subtasks }));
   return ok(wp.metadata.subtasks.filter((id) => !isSubtaskFinished(statuses.get(id))));
 }
 
-function checkGuards(
-  move: Omit<Step, 'to'>,
-  to: Lane,
-  wp: WorkPackage | undefined,
-): Result<unknown, MoveRefusal> {
-  const { from, wpId } = move;
+function checkGuards(move: Step, wp: WorkPackage | undefined): Result<unknown, MoveRefusal> {
+  const { from, to, wpId } = move;
   if (from === Lane.ForReview && to === Lane.InProgress && move.reviewRef?.trim() === '') {
     const message = `${wpId}: The reviewRef is blank. Name the feedback, or leave it out.`;
     return err({ code: 'review-ref-required', message, from, to, allowed: allowedTargets(from) });
   }
   const isSubmission = move.force !== true && from === Lane.InProgress && to === Lane.ForReview;
-  return (isSubmission ? openSubtasksOf(wp, wpId) : ok([])).andThen((open) =>
+  return (isSubmission ? openSubtasksOf(wp, move) : ok([])).andThen((open) =>
     checkTransition(from, to, {
       ...move,
       force: move.force,
@@ -65,12 +64,13 @@ export function planMove(mission: Mission, request: MoveRequest): Result<Batch[]
     yield* checkEvidence(request);
     // Only a plain seeding may name a work package that the mission lacks. Anything else is a typo.
     if (!wp && force === true) return err(wpNotFound(mission, wpId));
-    const to = yield* parseLane(request.to);
-    const move = { ...(yield* withStorableReferences(request)), from };
-    yield* checkGuards(move, to, wp);
+    const to = (yield* parseLane(request.to)) as DisplayLane;
+    const step = { ...(yield* withStorableReferences(request)), from, to };
+    const admitted = admit(mission, wp, proposalOf(step), force === true ? { force } : undefined);
+    // Someone who may not make the move at all has no use for advice on its guard.
+    if (allowedTargets(from).includes(to)) yield* admitted;
+    yield* checkGuards(step, wp);
     if (from === Lane.Genesis && !isNumberedId(wpId)) return err(invalidWPId(wpId));
-    const beginsWork = to === Lane.Claimed || (from === Lane.Claimed && to === Lane.InProgress);
-    if (wp && beginsWork && force !== true) yield* checkClaimable(mission, wp);
-    return ok([batchOf(mission, wp, [{ ...move, to: to as DisplayLane }])]);
+    return admitted.map((batch) => [batch]);
   });
 }

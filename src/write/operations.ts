@@ -1,11 +1,14 @@
-import { err, ok, type Result } from 'neverthrow';
+import { err, Result } from 'neverthrow';
 import { Lane } from '../lane/lane.js';
 import { isNumberedId } from '../log/wp-id.js';
-import { canceledWorkBlockers, mergeBlockersOf } from '../mission/merge-readiness.js';
+import { canceledWorkBlockers } from '../mission/canceled-work.js';
+import { mergeBlockersOf } from '../mission/merge-readiness.js';
 import { workPackageOf, wpNotFound, type Mission, type WPNotFound } from '../mission/mission.js';
-import { unmetIn, withoutCanceled } from '../mission/readiness.js';
+import { withoutCanceled } from '../mission/readiness.js';
 import { hasCompleteOverride } from '../mission/review-health.js';
 import type { WorkPackage } from '../mission/work-package.js';
+import { planApproval, planRelease, planSubmission } from './finish.js';
+import { admit, type Batch } from './gate.js';
 import { planMove } from './move.js';
 import { invalidWPId, type InvalidWPId, type RefusalsByKind } from './refusal.js';
 import type {
@@ -13,33 +16,46 @@ import type {
   MarkMergedRequest,
   RequestsByKind,
   SeedRequest,
-  WPRequest,
   WriteKind,
   WriteRequest,
 } from './requests.js';
 import { planImplementationStart, planReviewStart } from './start.js';
-import { along, isEmptyDelta, type Batch, type Step } from './step.js';
+import { along, isEmptyDelta, proposalOf, type Step } from './step.js';
 
 type Planned<Kind extends WriteKind> = Result<Batch[], RefusalsByKind[Kind]>;
 
-const alone = (step: Step): Batch => ({ wpId: step.wpId, actor: step.actor, steps: [step] });
+function admitEach(
+  mission: Mission,
+  wps: readonly WorkPackage[],
+  stepOf: (wp: WorkPackage) => Step,
+) {
+  return Result.combine(wps.map((wp) => admit(mission, wp, proposalOf(stepOf(wp)))));
+}
 
-function planSeed({ workPackages }: Mission, { actor }: SeedRequest): Planned<'seed'> {
-  const unseeded = workPackages.filter(({ lane, file }) => lane === Lane.Genesis && file !== null);
+function planSeed(mission: Mission, { actor }: SeedRequest): Planned<'seed'> {
+  const unseeded = mission.workPackages.filter(
+    ({ lane, file }) => lane === Lane.Genesis && file !== null,
+  );
   const odd = unseeded.find(({ id }) => !isNumberedId(id));
   return odd
     ? err(invalidWPId(odd.id))
-    : ok(unseeded.map(({ id }) => alone(along(Lane.Genesis, Lane.Planned, { wpId: id, actor }))));
+    : admitEach(mission, unseeded, ({ id }) =>
+        along(Lane.Genesis, Lane.Planned, { wpId: id, actor }),
+      );
 }
 
-function planAnnotation({ wpId, actor, delta }: AnnotateRequest): Planned<'annotate'> {
+function planAnnotation(
+  mission: Mission,
+  wp: WorkPackage,
+  { wpId, actor, delta }: AnnotateRequest,
+): Result<Batch, RefusalsByKind['annotate']> {
   return isEmptyDelta(delta)
     ? err({
         code: 'empty-delta',
         field: 'delta',
         message: 'The annotation changes nothing. Give a field.',
       })
-    : ok([{ wpId, actor, steps: [], annotation: delta }]);
+    : admit(mission, wp, { wpId, actor, steps: [], annotation: delta });
 }
 
 function mergeStep(wp: WorkPackage, targetBranch: string | null): Step {
@@ -67,21 +83,27 @@ function planMerged(
     ? mission.workPackages.filter(({ id }) => asked.has(id))
     : withoutCanceled(mission);
   const open = chosen.filter(({ lane }) => lane !== Lane.Done);
-  const unmet = unmetIn(mission);
-  const [blocker] = open
-    .flatMap((wp) => mergeBlockersOf(wp, unmet))
-    .concat(wpIds || open.length === 0 ? [] : canceledWorkBlockers(mission));
+  const [blocker] = mergeBlockersOf(mission, open).concat(
+    wpIds || open.length === 0 ? [] : canceledWorkBlockers(mission),
+  );
   return blocker
     ? err(blocker)
-    : ok(open.map((wp) => alone(mergeStep(wp, targetBranch ?? mission.targetBranch))));
+    : admitEach(mission, open, (wp) => mergeStep(wp, targetBranch ?? mission.targetBranch));
 }
 
-function existing(
-  mission: Mission,
-  { wpId }: WPRequest,
-): Result<WorkPackage, WPNotFound | InvalidWPId> {
-  const wp = workPackageOf(mission, wpId);
-  return wp ? ok(wp) : err(isNumberedId(wpId) ? wpNotFound(mission, wpId) : invalidWPId(wpId));
+/** A planner for a work package that the mission must have. */
+function onExisting<Request extends { readonly wpId: string }, Refusal>(
+  plan: (mission: Mission, wp: WorkPackage, request: Request) => Result<Batch | Batch[], Refusal>,
+) {
+  return (
+    mission: Mission,
+    request: Request,
+  ): Result<Batch[], Refusal | WPNotFound | InvalidWPId> => {
+    const { wpId } = request;
+    const wp = workPackageOf(mission, wpId);
+    if (wp) return plan(mission, wp, request).map((planned) => [planned].flat());
+    return err(isNumberedId(wpId) ? wpNotFound(mission, wpId) : invalidWPId(wpId));
+  };
 }
 
 const PLANNERS: {
@@ -89,11 +111,12 @@ const PLANNERS: {
 } = {
   move: planMove,
   seed: planSeed,
-  'start-implementation': (mission, request) =>
-    existing(mission, request).andThen((wp) => planImplementationStart(mission, wp, request)),
-  'start-review': (mission, request) =>
-    existing(mission, request).andThen((wp) => planReviewStart(mission, wp, request)),
-  annotate: (mission, request) => existing(mission, request).andThen(() => planAnnotation(request)),
+  'start-implementation': /* @__PURE__ */ onExisting(planImplementationStart),
+  submit: /* @__PURE__ */ onExisting(planSubmission),
+  'start-review': /* @__PURE__ */ onExisting(planReviewStart),
+  approve: /* @__PURE__ */ onExisting(planApproval),
+  release: /* @__PURE__ */ onExisting(planRelease),
+  annotate: /* @__PURE__ */ onExisting(planAnnotation),
   'mark-merged': planMerged,
 };
 

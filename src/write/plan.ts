@@ -1,7 +1,7 @@
 import { err, ok, type Result } from 'neverthrow';
 import { Lane, type Move } from '../lane/lane.js';
 import { allowedTargets } from '../lane/table.js';
-import type { Actor } from '../log/actor.js';
+import { partsOf, type Actor } from '../log/actor.js';
 import { renderRow, type NewRow } from '../log/encode-row.js';
 import { narrowLog } from '../log/history.js';
 import { isBackfill } from '../log/made-up.js';
@@ -9,14 +9,16 @@ import { parseEventLog } from '../log/parse-log.js';
 import { reduceLog } from '../log/reduce.js';
 import { actorName, type EventLog, type WPRowBase } from '../log/rows.js';
 import type { WPId } from '../log/wp-id.js';
+import { unreadableLanes } from '../mission/entry.js';
 import { workPackageOf, type Mission } from '../mission/mission.js';
 import { isBlank } from '../text/text.js';
 import { addMicroseconds, instantOf, invalidTime, type Instant } from '../time/instant.js';
+import type { Batch } from './gate.js';
 import { planBatches } from './operations.js';
 import { withReviewRef } from './references.js';
 import { missionArchived, type CommonRefusal, type Refusal } from './refusal.js';
 import type { WriteFacts, WriteKind, WriteRequest } from './requests.js';
-import { isEmptyDelta, type Batch } from './step.js';
+import { isEmptyDelta, type Proposal } from './step.js';
 import { checkRequest } from './validate.js';
 import { actorFor, checkReadable, withVersion4Keys } from './version-4.js';
 
@@ -47,7 +49,7 @@ function latestInstants({ transitions, annotations }: EventLog): Map<string, Ins
 }
 
 /** A batch's last move. One that only annotates stays in its lane. */
-function moveOf(mission: Mission, { wpId, steps }: Batch): Move {
+function moveOf(mission: Mission, { wpId, steps }: Proposal): Move {
   const last = steps.at(-1);
   if (last) return last;
   const lane = workPackageOf(mission, wpId)?.lane ?? Lane.Genesis;
@@ -55,9 +57,9 @@ function moveOf(mission: Mission, { wpId, steps }: Batch): Move {
 }
 
 /** Adds what Spec Kitty needs on a row, and the caller cannot be asked for. */
-function completeBatch(mission: Mission, batch: Batch, facts: WriteFacts): Batch {
+function completeBatch(mission: Mission, batch: Proposal, facts: WriteFacts): Proposal {
   const steps = batch.steps.map((step) => withReviewRef(step, mission, facts));
-  if (!mission.workspacePlan) return { ...batch, steps };
+  if (mission.lanesFile === 'absent') return { ...batch, steps };
   const actor = actorFor(batch.actor, moveOf(mission, batch));
   return { ...batch, actor, steps: steps.map((step) => withVersion4Keys(step, mission, facts)) };
 }
@@ -65,14 +67,14 @@ function completeBatch(mission: Mission, batch: Batch, facts: WriteFacts): Batch
 /** The offsets are Spec Kitty's: a lone move shares its annotation's time, and a batch is spread out. */
 function stampBatch(
   mission: Mission,
-  batch: Batch,
+  batch: Proposal,
   start: Instant,
   nextId: () => string,
 ): NewRow[] {
   const { wpId, steps, annotation } = batch;
   const stamp = (offset: number, actor: Actor) => {
     const instant = addMicroseconds(start, offset);
-    const actorDetails = typeof actor === 'string' ? null : actor;
+    const actorDetails = typeof actor === 'string' ? null : partsOf(actor);
     return {
       eventId: nextId(),
       at: instant,
@@ -201,8 +203,10 @@ export function stampBatches(
     .map((added) => ({ text, rows: numberAfter(added, mission, stamps) }));
 }
 
-export function checkWritable({ layout, slug, archived }: Mission): Result<void, CommonRefusal> {
-  if (archived) return err(missionArchived(slug));
+export function checkWritable(mission: Mission): Result<void, CommonRefusal> {
+  const { layout, slug, archived } = mission;
+  const obstacle = archived ? missionArchived(slug) : unreadableLanes(mission);
+  if (obstacle) return err(obstacle);
   const message = `${slug} keeps its lanes in the old ${layout} layout. Migrate it with Spec Kitty before writing.`;
   return layout === 'log' ? ok() : err({ code: 'mission-read-only', message });
 }

@@ -54,7 +54,8 @@ export function withReviewRef(
   { isFile = () => true }: WriteFacts,
 ): Step {
   const { from, to, reason, reviewResult } = step;
-  const given = step.reviewRef ?? (mission.workspacePlan ? reviewResult?.reference : undefined);
+  const given =
+    step.reviewRef ?? (mission.lanesFile === 'read' ? reviewResult?.reference : undefined);
   if (!isMoveBack(step)) return { ...step, reviewRef: given };
   const isDead =
     given !== undefined &&

@@ -1,12 +1,12 @@
 import type { Lane } from '../lane/lane.js';
 import type { TransitionError } from '../lane/transition.js';
 import type { WPId } from '../log/wp-id.js';
-import type { ClosedLifecycle } from '../mission/lifecycle.js';
-import type { UnmetDependencies, WPMergeBlocker } from '../mission/merge-readiness.js';
+import type { LanesInvalid, NotClaimable } from '../mission/entry.js';
+import type { WPMergeBlocker } from '../mission/merge-readiness.js';
 import type { WPNotFound } from '../mission/mission.js';
+import type { WorkPackage } from '../mission/work-package.js';
 import { quote, type Problem } from '../problem/problem.js';
 import type { PointerCode } from '../review/pointer.js';
-import type { ClaimConflict } from './holder.js';
 import type { WriteKind } from './requests.js';
 
 /** Why any write may be refused. */
@@ -19,14 +19,22 @@ export type CommonRefusal =
       | 'value-unsupported'
       | 'write-ineffective'
     >
+  | LanesInvalid
   | Extract<TransitionError, { code: 'actor-required' }>;
+
+/** Why the gate refuses a write that is not forced. */
+export type GateRefusal =
+  | NotClaimable
+  | Problem<'subtask-unknown', { readonly wpId: string; readonly subtasks: readonly string[] }>;
 
 /** The id is not one that Spec Kitty gives a work package. */
 export type InvalidWPId = Problem<'invalid-wp-id'>;
 
-/** Why work may not begin. */
-export type NotClaimable =
-  UnmetDependencies | Problem<'mission-closed', { readonly lifecycle: ClosedLifecycle }>;
+/** The work package has no review to give a verdict on. */
+export type NotUnderReview = Problem<
+  'not-under-review',
+  { readonly wpId: WPId; readonly lane: Lane }
+>;
 
 /** The work package is not in a lane from which this can start. */
 export type StartRejected = Problem<'start-rejected', { readonly wpId: WPId; readonly lane: Lane }>;
@@ -35,22 +43,29 @@ export type StartRejected = Problem<'start-rejected', { readonly wpId: WPId; rea
 export interface RefusalsByKind {
   move:
     | TransitionError
-    | NotClaimable
+    | GateRefusal
     | WPNotFound
     | InvalidWPId
     | Problem<PointerCode | 'pointer-legacy' | 'pointer-legacy-malformed' | 'evidence-malformed'>
     | Problem<'subtask-roster-unreadable', { readonly wpId: string }>;
-  seed: InvalidWPId;
+  seed: GateRefusal | InvalidWPId;
   'start-implementation':
+    | GateRefusal
     | WPNotFound
     | InvalidWPId
-    | NotClaimable
-    | ClaimConflict
     | StartRejected
     | Problem<'not-finalized', { readonly wpId: WPId }>;
-  'start-review': WPNotFound | InvalidWPId | ClaimConflict | StartRejected;
-  annotate: WPNotFound | InvalidWPId | Problem<'empty-delta'>;
-  'mark-merged': WPNotFound | WPMergeBlocker;
+  submit: RefusalsByKind['move'];
+  'start-review': GateRefusal | WPNotFound | InvalidWPId | StartRejected;
+  approve:
+    | GateRefusal
+    | WPNotFound
+    | InvalidWPId
+    | NotUnderReview
+    | Problem<PointerCode | 'pointer-legacy' | 'pointer-legacy-malformed'>;
+  release: GateRefusal | WPNotFound | InvalidWPId;
+  annotate: GateRefusal | WPNotFound | InvalidWPId | Problem<'empty-delta'>;
+  'mark-merged': GateRefusal | WPNotFound | WPMergeBlocker;
 }
 
 /** Why a request of this kind gives no rows. */
@@ -67,4 +82,12 @@ export function invalidWPId(wpId: string): InvalidWPId {
 export function missionArchived(name: string): Problem<'mission-read-only'> {
   const message = `${name} is archived. Move its folder back to the top of kitty-specs before writing.`;
   return { code: 'mission-read-only', message };
+}
+
+export function notUnderReview(
+  { id, lane }: WorkPackage,
+  verb: 'approve' | 'reject',
+): NotUnderReview {
+  const message = `${id} is ${lane}, so there is no review to ${verb}.`;
+  return { code: 'not-under-review', wpId: id, lane, message };
 }

@@ -2,7 +2,6 @@ import { err, ok, safeTry, type Result } from 'neverthrow';
 import type { ReviewResult } from '../lane/context.js';
 import { Lane } from '../lane/lane.js';
 import { allowedTargets } from '../lane/table.js';
-import type { WPId } from '../log/wp-id.js';
 import {
   workPackageOf,
   wpNotFound,
@@ -29,11 +28,16 @@ import {
 } from '../review/pointer.js';
 import { isBlank } from '../text/text.js';
 import { instantOf, invalidTime } from '../time/instant.js';
+import { admit } from './gate.js';
 import { checkWritable, stampBatches, type WritePlan } from './plan.js';
-import type { CommonRefusal } from './refusal.js';
+import {
+  notUnderReview,
+  type CommonRefusal,
+  type GateRefusal,
+  type NotUnderReview,
+} from './refusal.js';
 import type { WriteFacts } from './requests.js';
-import { batchOf } from './slots.js';
-import type { Step } from './step.js';
+import { proposalOf, type Step } from './step.js';
 
 /** Sends a work package back with feedback. */
 export interface RejectRequest {
@@ -60,7 +64,8 @@ export type RejectionError =
   | CommonRefusal
   | WPNotFound
   | Problem<PointerCode>
-  | Problem<'not-under-review', { readonly wpId: WPId; readonly lane: Lane }>
+  | GateRefusal
+  | NotUnderReview
   | Problem<ReviewCycleCode | 'feedback-empty' | 'feedback-is-artifact' | 'review-number-unclear'>;
 
 /** What a rejection needs to know besides the mission. */
@@ -91,14 +96,7 @@ function checkRejection(
       message: 'The feedback is itself a review file. Pass only its text.',
     });
   }
-  return wp.state.progressBucket === 'review'
-    ? ok(wp)
-    : err({
-        code: 'not-under-review',
-        wpId: wp.id,
-        lane: wp.lane,
-        message: `${wp.id} is ${wp.lane}, so there is no review to reject.`,
-      });
+  return wp.state.progressBucket === 'review' ? ok(wp) : err(notUnderReview(wp, 'reject'));
 }
 
 /**
@@ -150,7 +148,8 @@ export function planRejection(
       reviewRef: pointer,
       reviewResult,
     };
-    const plan = yield* stampBatches(mission, [batchOf(mission, wp, [step])], facts);
+    const batch = yield* admit(mission, wp, proposalOf(step));
+    const plan = yield* stampBatches(mission, [batch], facts);
     return ok({ ...plan, cycle, artifact, pointer, reviewResult });
   });
 }

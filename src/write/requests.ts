@@ -50,6 +50,27 @@ export interface StartImplementationRequest extends WPRequest, MoveExtras {
 /** Claims the review of a work package. Repeating it as the same actor writes nothing. */
 export interface StartReviewRequest extends WPRequest, MoveExtras {}
 
+/** Hands finished work in. Repeating it as the same actor writes nothing. */
+export interface SubmitRequest extends WPRequest {
+  /** The ids to mark as done, in the same write. */
+  readonly subtasks?: readonly string[] | undefined;
+}
+
+/** Approves a work package that awaits or is in review. Repeating it as the same reviewer writes nothing. */
+export interface ApproveRequest {
+  readonly wpId: string;
+  readonly reviewer: Actor;
+  /** Where the review can be read, such as a pull request's address. */
+  readonly reference?: string | undefined;
+}
+
+/** Ends a claim, which may be someone else's. */
+export interface ReleaseRequest extends WPRequest {
+  readonly reason: string;
+  /** The `eventId` of the work package's `claim`, as you last read it. A later claim is left alone. */
+  readonly claim: string;
+}
+
 /** Records subtasks, a note, an agent binding or an override, and leaves the lane alone. */
 export interface AnnotateRequest extends WPRequest {
   readonly delta: AnnotationDelta;
@@ -68,7 +89,10 @@ export interface RequestsByKind {
   move: MoveRequest;
   seed: SeedRequest;
   'start-implementation': StartImplementationRequest;
+  submit: SubmitRequest;
   'start-review': StartReviewRequest;
+  approve: ApproveRequest;
+  release: ReleaseRequest;
   annotate: AnnotateRequest;
   'mark-merged': MarkMergedRequest;
 }
@@ -90,7 +114,7 @@ export interface Stamps {
 
 /** What a plan needs to know besides the mission. The functions of `worklanes/node` gather all of it. */
 export interface WriteFacts extends Stamps {
-  /** From `.kittify/metadata.yaml`. Without it the project counts as 3.2. */
+  /** From `.kittify/metadata.yaml`. Without it, the mission's `dialect` decides. */
   readonly specKittyVersion?: string | null | undefined;
   /** The commit that a local branch is at. Without it, rows name no commit. */
   readonly headOf?: ((branch: string) => string | undefined) | undefined;

@@ -1,29 +1,30 @@
 import { Lane } from '../lane/lane.js';
-import { wpStateFor } from '../lane/state.js';
-import { latestImplementer, type Actor } from '../log/actor.js';
-import { appliedTransitions, narrowLog } from '../log/history.js';
+import type { Actor } from '../log/actor.js';
+import { implementerOf } from '../log/claim.js';
+import { narrowLog, rowsOfWP } from '../log/history.js';
 import { reduceLog } from '../log/reduce.js';
 import { actorName, type AnnotationDelta } from '../log/rows.js';
 import { isClaim } from '../log/rule-set.js';
+import { isApproval } from '../mission/approval.js';
 import type { Mission } from '../mission/mission.js';
 import type { WorkPackage } from '../mission/work-package.js';
 import { isBlank } from '../text/text.js';
 import { isMoveBack } from './references.js';
-import type { Batch, Step } from './step.js';
+import type { Proposal, Step } from './step.js';
 
 // The annotation that keeps a work package's claim and subtasks in step with its moves.
 
 const NO_OVERRIDE = { at: '', actor: '', wpId: '', reason: '' };
 
 /** Frees a work package for the next implementer, who must do its subtasks again. */
-function release({ workspacePlan }: Mission, { metadata, status }: WorkPackage): AnnotationDelta {
+function release({ lanesFile }: Mission, { metadata, status }: WorkPackage): AnnotationDelta {
   const subtasks = [...(metadata?.subtasks ?? []), ...Object.keys(status?.subtasks ?? {})];
   return {
     releaseRuntimeClaim: true,
     ...(subtasks.length > 0 && {
       subtasks: Object.fromEntries(subtasks.map((id) => [id, 'planned'] as const)),
     }),
-    ...((status?.review ?? workspacePlan) && { review: NO_OVERRIDE }),
+    ...((status?.review ?? lanesFile === 'read') && { review: NO_OVERRIDE }),
   };
 }
 
@@ -33,9 +34,9 @@ function fillAgent(mission: Mission, wp: WorkPackage, actor: Actor): AnnotationD
   const slot = reduceLog(own, { rules: 'chronological' }).workPackages.find(
     ({ id }) => id === wp.id,
   )?.agent;
-  if (slot || (slot === undefined && !mission.workspacePlan)) return {};
+  if (slot || (slot === undefined && mission.lanesFile === 'absent')) return {};
   return {
-    agent: wp.runtimeAgent ?? actorName(latestImplementer(appliedTransitions(own, wp.id)) ?? actor),
+    agent: wp.runtimeAgent ?? implementerOf(rowsOfWP(own, wp.id)) ?? actorName(actor),
   };
 }
 
@@ -56,10 +57,9 @@ function slotsAfter(
   const last = steps.at(-1);
   if (claim) return nameClaimant(mission, claim);
   if (!wp || !last) return {};
-  if (last.to === Lane.InReview) return { agent: actorName(last.actor) };
+  if (steps.some(({ to }) => to === Lane.InReview)) return { agent: actorName(last.actor) };
   if (last.to === Lane.Planned && isMoveBack(last)) return release(mission, wp);
-  const isApproval = wpStateFor(last.to).isMergeReady && !wpStateFor(last.from).isMergeReady;
-  return isApproval ? fillAgent(mission, wp, last.actor) : {};
+  return isApproval(last) ? fillAgent(mission, wp, last.actor) : {};
 }
 
 /** Spec Kitty takes the holder of a claim from `policy_metadata.agent`, not from the actor. */
@@ -68,13 +68,13 @@ function withClaimAgent(step: Step): Step {
   return { ...step, policyMetadata: { ...step.policyMetadata, agent: actorName(step.actor) } };
 }
 
-/** Some moves of one work package, with the annotation that goes with them. */
-export function batchOf(
+/** Adds what Spec Kitty expects along with these moves. */
+export function withSlots(
   mission: Mission,
   wp: WorkPackage | undefined,
-  moves: readonly [Step, ...Step[]],
-): Batch {
-  const [{ wpId, actor, annotation }] = moves;
-  const steps = moves.map(withClaimAgent);
-  return { wpId, actor, steps, annotation: { ...slotsAfter(mission, wp, steps), ...annotation } };
+  proposal: Proposal,
+): Proposal {
+  const steps = proposal.steps.map(withClaimAgent);
+  const annotation = { ...slotsAfter(mission, wp, steps), ...proposal.annotation };
+  return { ...proposal, steps, annotation };
 }

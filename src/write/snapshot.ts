@@ -2,7 +2,7 @@ import { parseJsonObject } from '../format/json.js';
 import { LOG_LIMIT } from '../format/limits.js';
 import type { EventLog } from '../log/rows.js';
 import { renderStatus, type MissionLabel } from '../log/status-json.js';
-import { isVersion4 } from './version-4.js';
+import { dialectOf } from '../mission/dialect.js';
 
 /** The version of a stored `status.json`. Undefined when there is none, or it does not read. */
 function snapshotVersionOf(text: string | null): 1 | 2 | 'unknown' | undefined {
@@ -22,7 +22,8 @@ export function refreshSnapshot(
   log: EventLog,
   facts: { readonly label: MissionLabel; readonly specKittyVersion: string | null },
 ): string {
-  const version = snapshotVersionOf(stored) ?? (isVersion4(facts.specKittyVersion, log) ? 2 : 1);
+  const version =
+    snapshotVersionOf(stored) ?? (dialectOf(facts.specKittyVersion, log) === '4' ? 2 : 1);
   if (version === 'unknown') return stored ?? '';
   const text = renderStatus(log, facts.label, version);
   return stored?.endsWith('\r\n') ? text.replaceAll('\n', '\r\n') : text;

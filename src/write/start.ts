@@ -1,61 +1,61 @@
-import { err, ok, type Result } from 'neverthrow';
+import { err, type Result } from 'neverthrow';
 import { match } from 'ts-pattern';
 import { Lane } from '../lane/lane.js';
-import { isSameAgent, latestImplementer } from '../log/actor.js';
-import { appliedTransitions } from '../log/history.js';
+import { isSameAgent } from '../log/actor.js';
+import { implementerOf, isGeneric } from '../log/claim.js';
+import { rowsOfWP } from '../log/history.js';
 import { actorName } from '../log/rows.js';
 import type { Mission } from '../mission/mission.js';
 import type { WorkPackage } from '../mission/work-package.js';
 import { FORCE_SENTINEL, REVIEW_CLAIM_SENTINEL } from '../review/reference.js';
-import { checkImplementer, checkReviewer } from './holder.js';
+import { admit, bindingClaim, type Batch } from './gate.js';
 import type { RefusalsByKind, StartRejected } from './refusal.js';
-import type {
-  MoveFields,
-  StartImplementationRequest,
-  StartReviewRequest,
-  WriteKind,
-} from './requests.js';
-import { batchOf } from './slots.js';
-import { along, checkClaimable, type Batch, type Step } from './step.js';
+import type { MoveFields, StartImplementationRequest, StartReviewRequest } from './requests.js';
+import { along, proposalOf, type Proposal, type Step } from './step.js';
 
-type Planned<Kind extends WriteKind> = Result<Batch[], RefusalsByKind[Kind]>;
+type Fields = Omit<MoveFields, 'to'>;
 
 function startRejected({ id, lane }: WorkPackage, remedy: string): Result<never, StartRejected> {
   return err({ code: 'start-rejected', wpId: id, lane, message: `${id} is ${lane}. ${remedy}` });
 }
 
-/** Takes work back from review or approval, by force. Spec Kitty 4 marks it when that is not the implementer's own doing. */
-function rework(
-  mission: Mission,
-  wp: WorkPackage,
-  move: Omit<MoveFields, 'to'>,
-  note: string,
-): Batch {
-  const { actor, annotation } = move;
-  const implementer = latestImplementer(appliedTransitions(mission.log, wp.id));
+/** Takes work back from review or approval. Spec Kitty 4 marks it when that is not the implementer's own doing. */
+function rework(mission: Mission, wp: WorkPackage, move: Fields, note: string): Proposal {
+  const implementer = implementerOf(rowsOfWP(mission.log, wp.id));
   const isOwn =
-    wp.lane === Lane.ForReview && implementer !== null && isSameAgent(implementer, actor);
-  const marks = mission.workspacePlan
-    ? { reviewRef: FORCE_SENTINEL, reason: isOwn ? note : `Operator force: ${note}` }
-    : { reason: note };
-  const taken = wp.runtimeAgent === null ? annotation : { agent: actorName(actor), ...annotation };
-  return batchOf(mission, wp, [
-    { ...move, ...marks, from: wp.lane, to: Lane.InProgress, force: true, annotation: taken },
-  ]);
+    wp.lane === Lane.ForReview && implementer !== null && isSameAgent(implementer, move.actor);
+  const marks =
+    mission.lanesFile === 'read'
+      ? { reviewRef: FORCE_SENTINEL, reason: isOwn ? note : `Operator force: ${note}` }
+      : { reason: note };
+  const isNamed = (implementer ?? wp.runtimeAgent) !== null;
+  const annotation = { ...(isNamed && { agent: actorName(move.actor) }), ...move.annotation };
+  return proposalOf({
+    ...move,
+    ...marks,
+    from: wp.lane,
+    to: Lane.InProgress,
+    force: true,
+    annotation,
+  });
+}
+
+/** Work under way needs no row, unless no named agent holds it: then the caller takes it. */
+function resume(mission: Mission, wp: WorkPackage, { wpId, actor }: Fields): Proposal {
+  const isTakeover = !bindingClaim(mission, wp) && !isGeneric(actor);
+  return { wpId, actor, steps: [], annotation: isTakeover ? { agent: actorName(actor) } : {} };
 }
 
 export function planImplementationStart(
   mission: Mission,
   wp: WorkPackage,
   request: StartImplementationRequest,
-): Planned<'start-implementation'> {
+): Result<Batch, RefusalsByKind['start-implementation']> {
   const { wpId, actor, executionMode, policyMetadata, annotation, reworkReason } = request;
   const move = { wpId, actor, executionMode, policyMetadata, annotation };
   const start = along(Lane.Claimed, Lane.InProgress, move);
-  const begin = (...steps: [Step, ...Step[]]) =>
-    checkClaimable(mission, wp).map(() => [batchOf(mission, wp, steps)]);
   return match(wp.lane)
-    .returnType<Planned<'start-implementation'>>()
+    .returnType<Result<Batch, RefusalsByKind['start-implementation']>>()
     .with(Lane.Genesis, Lane.Uninitialized, () =>
       err({
         code: 'not-finalized',
@@ -63,12 +63,14 @@ export function planImplementationStart(
         message: `${wpId} has no lane yet. Seed the mission first.`,
       }),
     )
-    .with(Lane.Planned, () => begin(along(Lane.Planned, Lane.Claimed, move), start))
-    .with(Lane.Claimed, () => checkImplementer(mission, wp, actor).andThen(() => begin(start)))
-    .with(Lane.InProgress, () => checkImplementer(mission, wp, actor).map(() => []))
+    .with(Lane.Planned, () =>
+      admit(mission, wp, proposalOf(along(Lane.Planned, Lane.Claimed, move), start)),
+    )
+    .with(Lane.Claimed, () => admit(mission, wp, proposalOf(start)))
+    .with(Lane.InProgress, () => admit(mission, wp, resume(mission, wp, move)))
     .with(Lane.ForReview, Lane.InReview, Lane.Approved, () =>
       reworkReason?.trim()
-        ? ok([rework(mission, wp, move, reworkReason)])
+        ? admit(mission, wp, rework(mission, wp, move, reworkReason), { force: true })
         : startRejected(wp, 'Give a reworkReason to take it back.'),
     )
     .with(Lane.Blocked, Lane.Done, Lane.Canceled, () =>
@@ -77,24 +79,27 @@ export function planImplementationStart(
     .exhaustive();
 }
 
-export function planReviewStart(
-  mission: Mission,
-  wp: WorkPackage,
-  request: StartReviewRequest,
-): Planned<'start-review'> {
+export function reviewClaim(request: StartReviewRequest): Step {
   const { wpId, actor, executionMode, policyMetadata } = request;
-  if (wp.lane === Lane.InReview) return checkReviewer(mission, wp, actor).map(() => []);
-  if (wp.lane !== Lane.ForReview)
-    return startRejected(wp, `A review starts from ${Lane.ForReview}.`);
-  const annotation = { role: 'reviewer', ...request.annotation };
-  const move = {
+  return along(Lane.ForReview, Lane.InReview, {
     wpId,
     actor,
     executionMode,
     policyMetadata,
-    annotation,
+    annotation: { role: 'reviewer', ...request.annotation },
     reason: 'Started review',
     reviewRef: REVIEW_CLAIM_SENTINEL,
-  };
-  return ok([batchOf(mission, wp, [along(Lane.ForReview, Lane.InReview, move)])]);
+  });
+}
+
+export function planReviewStart(
+  mission: Mission,
+  wp: WorkPackage,
+  request: StartReviewRequest,
+): Result<Batch, RefusalsByKind['start-review']> {
+  const { wpId, actor } = request;
+  if (wp.lane === Lane.InReview) return admit(mission, wp, { wpId, actor, steps: [] });
+  return wp.lane === Lane.ForReview
+    ? admit(mission, wp, proposalOf(reviewClaim(request)))
+    : startRejected(wp, `A review starts from ${Lane.ForReview}.`);
 }

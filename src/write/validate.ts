@@ -16,11 +16,10 @@ import type { MoveRequest } from './requests.js';
 const requestSchemas = /* @__PURE__ */ once(() => {
   const text = z.nullish(z.string());
   const flag = z.nullish(z.boolean());
-  const part = z.nullable(z.string());
   const actor = z.union(
     [
       z.string(),
-      z.object({ role: part, profile: part, tool: part, model: part, profileSource: text }),
+      z.object({ role: text, profile: text, tool: text, model: text, profileSource: text }),
     ],
     'a name, or { role, profile, tool, model }',
   );
@@ -79,6 +78,19 @@ const requestSchemas = /* @__PURE__ */ once(() => {
           reworkReason: text,
         }),
         z.object({ kind: z.literal('start-review'), ...aboutWP, ...extras }),
+        z.object({ kind: z.literal('submit'), ...aboutWP, subtasks: z.nullish(z.array(name)) }),
+        z.object({
+          kind: z.literal('approve'),
+          wpId: nonEmptyText(),
+          reviewer: actor,
+          reference: text,
+        }),
+        z.object({
+          kind: z.literal('release'),
+          ...aboutWP,
+          reason: nonBlankText(),
+          claim: nonEmptyText(),
+        }),
         z.object({ kind: z.literal('annotate'), ...aboutWP, delta }),
         z.object({
           kind: z.literal('mark-merged'),

@@ -2,9 +2,10 @@ import { err, ok, type Result } from 'neverthrow';
 import { Lane, type Move } from '../lane/lane.js';
 import { wpStateFor } from '../lane/state.js';
 import { partsOf, type Actor } from '../log/actor.js';
-import type { ActorDetails, EventLog, WPRowBase } from '../log/rows.js';
+import type { ActorDetails, EventLog } from '../log/rows.js';
+import { codeBranchOf } from '../mission/checkouts.js';
+import { dialectOf, newerValueIn } from '../mission/dialect.js';
 import type { Mission } from '../mission/mission.js';
-import { workspaceOf } from '../mission/workspace.js';
 import type { Mapping } from '../schema/mapping.js';
 import { isBlank } from '../text/text.js';
 import type { CommonRefusal } from './refusal.js';
@@ -22,19 +23,7 @@ function roleFor({ from, to }: Move): string {
 /** An actor that is known only by its role keeps it. */
 export function actorFor(actor: Actor, move: Move): ActorDetails {
   const parts = partsOf(actor);
-  // Splitting would drop part of a name that has more than four.
-  const whole =
-    typeof actor === 'string' && actor.split(':').length > 4
-      ? { tool: actor, model: null, profile: null }
-      : {};
-  return { ...parts, ...whole, role: parts.tool ? roleFor(move) : parts.role };
-}
-
-/** The branch that has a work package's code. */
-function codeBranchOf(mission: Mission, wpId: string): string | null {
-  const { topology, mission_branch: own } = mission.meta;
-  if (topology !== 'single_branch') return workspaceOf(mission, wpId)?.branch ?? null;
-  return typeof own === 'string' && own !== '' ? own : mission.targetBranch;
+  return { ...parts, role: parts.tool ? roleFor(move) : parts.role };
 }
 
 /** Spec Kitty 4 refuses to merge an approval that does not say which commit it approves. */
@@ -66,30 +55,14 @@ export function withVersion4Keys(step: Step, mission: Mission, facts: WriteFacts
   };
 }
 
-/** The first value in these rows that would keep Spec Kitty 3.2 from reading the whole log. */
-function newerValueIn({
-  transitions,
-  annotations,
-}: EventLog): 'subtasks' | 'profileSource' | undefined {
-  const hasSource = ({ actorDetails }: WPRowBase) => actorDetails?.profileSource !== undefined;
-  if (annotations.some(({ delta }) => Object.values(delta.subtasks ?? {}).includes('skipped')))
-    return 'subtasks';
-  return transitions.some(hasSource) || annotations.some(hasSource) ? 'profileSource' : undefined;
-}
-
-/** A project that records no version counts as 3.2, unless its log has a value that only 4 writes. */
-export function isVersion4(version: string | null | undefined, log: EventLog): boolean {
-  const major = /\d+/.exec(version ?? '')?.[0];
-  return major === undefined ? newerValueIn(log) !== undefined : Number(major) >= 4;
-}
-
 export function checkReadable(
   rows: EventLog,
-  { log }: Mission,
+  mission: Mission,
   { specKittyVersion }: WriteFacts,
 ): Result<void, CommonRefusal> {
   const field = newerValueIn(rows);
-  if (!field || isVersion4(specKittyVersion, log)) return ok();
+  const dialect = specKittyVersion ? dialectOf(specKittyVersion, mission.log) : mission.dialect;
+  if (!field || dialect === '4') return ok();
   const [value, instead] =
     field === 'subtasks'
       ? ['a skipped subtask', 'Mark it done']

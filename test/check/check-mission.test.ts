@@ -163,8 +163,8 @@ describe('the plan', () => {
 
   it('makes an error of what stops open work, and a warning of the rest', () => {
     expect(summary(checkMission(missionOf(broken, files)))).toEqual([
-      'error lanes-invalid',
       'error frontmatter-invalid-yaml',
+      'error lanes-invalid',
       'error dependency-cycle',
       'error dependency-cycle',
       'warning unknown-dependency',

@@ -55,10 +55,8 @@ const review = (verdict) => ({ reviewer: 'rev', verdict, reference: 'pr' });
 describe('verdicts', () => {
   it('come from the evidence when there is no result', async () => {
     const mission = must(await readCase('verdict-in-evidence'));
-    expect([mission.workPackages[0].verdict, reviewAlertsOf(mission, { now: timeAt(0) })]).toEqual([
-      'approved',
-      [],
-    ]);
+    const alerts = codesOf(reviewAlertsOf(mission, { now: timeAt(0) }));
+    expect([mission.workPackages[0].verdict, alerts]).toEqual(['approved', ['self-approval']]);
   });
 
   it.each([
@@ -399,7 +397,7 @@ describe('OpenSpec', () => {
   ])('tracks %s as OpenSpec does', async (glob, total) => {
     const boxes = (count) => '- [ ] Task\n'.repeat(count);
     const root = scratch({
-      'openspec/schemas/own/schema.yaml': `artifacts: [{id: tasks, generates: '${glob}'}]`,
+      'openspec/schemas/own/schema.yaml': `{name: own, version: 1, artifacts: [{id: tasks, description: d, template: t.md, generates: '${glob}'}]}`,
       ...under('openspec/changes/a', {
         '.openspec.yaml': 'schema: own',
         'a.md': boxes(1),
@@ -414,7 +412,7 @@ describe('OpenSpec', () => {
   it('names a misspelt priorPhase, and does not guess where an answer leads', async () => {
     const root = scratch(
       under('openspec/changes/a', {
-        '.openspec.yaml': 'phase: needs-human\npriorPhase: propsed',
+        '.openspec.yaml': 'schema: spec-driven\nphase: needs-human\npriorPhase: propsed',
         'needs-human.md': '# Why?',
       }),
     );

@@ -103,7 +103,8 @@ it.each(BRANCHED)('shows the live board of a %s mission in a fresh clone', async
   ]);
   expect(must(await readRetrospective(fresh, 'shed')).kind).toBe('insufficient');
   runRemedy(errorOf(await start(fresh, 'WP02', 'bob')));
-  expect(codeOf(await start(fresh, 'WP02', 'bob'))).toBe('ok');
+  const isOneCheckout = topology.startsWith('single branch');
+  expect(codeOf(await start(fresh, 'WP02', 'bob'))).toBe(isOneCheckout ? 'claim-conflict' : 'ok');
 });
 
 it('follows a reopened mission back to its branch', async () => {

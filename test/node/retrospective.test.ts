@@ -74,6 +74,8 @@ const CORRECTED = {
     exit_code: 1,
     json: { status: 'error', outcome: 'retrospective_record_missing', next_action: '<text>' },
   },
+  // A canceled work package leaves nothing unfinished.
+  'one-canceled': { exit_code: 0, json: { outcome: 'retrospective_record_created' } },
   // A work package without a lane is not finished.
   'wp-without-events': {
     exit_code: 0,
@@ -99,7 +101,9 @@ it.each(vectors('retrospective'))('$name', async (vector) => {
   });
   if (json.outcome === 'insufficient_mission_artifacts') expect(json.missing).not.toEqual([]);
   const file = join(root, MISSION_PATH, 'retrospective.yaml');
-  expect(existsSync(file)).toBe(expected.record !== undefined);
+  expect(existsSync(file)).toBe(
+    expected.record !== undefined || json.outcome === 'retrospective_record_created',
+  );
   if (!expected.record) return;
   // The record takes its identity from meta.json, and names this library as its writer.
   const provenance = { ...expected.record.provenance, command: 'createRetrospective' };

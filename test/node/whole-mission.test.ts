@@ -43,7 +43,7 @@ const LANES = JSON.stringify({
       wp_ids: ['WP02'],
       depends_on_lanes: ['lane-a', 'lane-planning', 'lane-c'],
     },
-    { lane_id: 'lane-c', wp_ids: [], parallel_group: 0 },
+    { lane_id: 'lane-c', wp_ids: ['WP04'], parallel_group: 0 },
     { lane_id: 'lane-planning', wp_ids: ['WP03'] },
   ],
 });
@@ -112,7 +112,9 @@ describe.each([false, true])('with lanes.json: %s', (withLanes) => {
     });
     must(await world.start({ actor: 'bob' }));
     expect(
-      codeOf(await world.move({ to: 'for_review', implementationEvidencePresent: true })),
+      codeOf(
+        await world.move({ to: 'for_review', actor: 'bob', implementationEvidencePresent: true }),
+      ),
     ).toBe('subtasks-incomplete');
   });
 
@@ -128,7 +130,7 @@ describe.each([false, true])('with lanes.json: %s', (withLanes) => {
       ]),
     );
     age(world.log);
-    must(await world.move({ to: 'approved', evidence: { review: approval } }));
+    must(await world.move({ to: 'approved', actor: 'bob', evidence: { review: approval } }));
     expect(
       reduceLog(must(await readMission(world.directory)).log, { rules: 'chronological' })
         .workPackages[0].agent,
@@ -195,7 +197,7 @@ it('lets the implementer resume work that a reviewer sent straight back', async 
   expect(codeOf(await world.start())).toBe('ok');
   expect(errorOf(await world.start({ actor: 'bob' }))).toMatchObject({
     code: 'claim-conflict',
-    holder: 'rev',
+    holder: 'ann',
   });
 });
 

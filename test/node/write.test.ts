@@ -117,8 +117,9 @@ describe('a write', () => {
     const root = copyCase(name);
     git(root, 'init', '--quiet');
     const directory = join(root, 'kitty-specs/001-lantern');
+    writeTree(directory, { 'tasks/WP01.md': '---\nwork_package_id: WP01\n---\n' });
     const before = read(join(directory, 'status.events.jsonl'));
-    must(await claim(directory, { to, commit: false }));
+    must(await claim(directory, { to, actor: 'bot-a', commit: false }));
     expect(read(join(directory, 'status.events.jsonl')).startsWith(before)).toBe(true);
     const { workPackages, log } = must(await readMission(directory));
     expect(workPackages[0].lane).toBe(to);

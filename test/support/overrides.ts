@@ -186,6 +186,19 @@ export const OVERRIDES = {
   ],
   emit: [
     ['odd-wp-id', 'A new id is WP and digits', refused('invalid-wp-id')],
+    ['review-other-no-role', 'Whoever took a review holds it', refused('claim-conflict')],
+    [
+      'start-generic-in_progress',
+      'Taking work from a generic holder is recorded, so that only one agent can',
+      changed({
+        appended:
+          '{"actor": "ann", "at": "2026-02-01T10:00:00.123456+00:00", "delta": {"agent": "ann"}, "event_id": "EVENT", "kind": "annotation", "wp_id": "WP01"}\n'.replace(
+            'EVENT',
+            eventId(900_000),
+          ),
+        status_json: null,
+      }),
+    ],
     ['alias-noop', 'Typed, the alias is the same lane', refused('illegal-transition')],
     ['force-to-uninitialized', 'Force never leads to a hidden lane', refused('illegal-transition')],
     [

@@ -14,6 +14,7 @@ import { resolveReference } from '../read/references.js';
 import { findFeedback } from '../read/reviews.js';
 import { withRepository, type Repository } from '../repository/repository.js';
 import { compareLogs } from './earlier-logs.js';
+import { findMovedBranches } from './moved-branches.js';
 
 /** A finding of {@link checkProject}, which also reports the missions that cannot be read. */
 export type ProjectFinding = Finding<Finding['code'] | LoadError['code']>;
@@ -65,7 +66,8 @@ function check(
       missions.push(mission.value);
       const unresolved = await findUnresolved(repository, home.value, mission.value);
       const { live } = home.value;
-      const facts = { branches, unresolved, since: earlier?.paired.get(path) };
+      const movedBranches = await findMovedBranches(repository, mission.value);
+      const facts = { branches, movedBranches, unresolved, since: earlier?.paired.get(path) };
       return checkInFolder(mission.value, live.folder, live.log.unwrapOr(null)?.text, facts);
     });
     const findings = [...(earlier?.gone ?? []), ...found.flat(), ...checkIdentities(missions)];

@@ -6,7 +6,8 @@ import { isMapping } from '../../schema/mapping.js';
 import { folderNotFound, realFolder, relativePath, type FolderNotFound } from '../files/paths.js';
 import { withRepository, type Repository } from '../repository/repository.js';
 import { resolveRevision, type RevisionError } from '../repository/revision.js';
-import { locate, locateFolder, type From, type MissionHome, type OpenError } from './home.js';
+import type { From } from '../repository/settings.js';
+import { locate, locateFolder, type MissionHome, type OpenError } from './home.js';
 
 /** Which copy of a mission to read. */
 export type ReadFrom =

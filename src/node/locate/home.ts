@@ -8,10 +8,11 @@ import type { MissionMeta } from '../../mission/identity.js';
 import { MISSIONS_FOLDER } from '../../mission/layout.js';
 import { hasLanded } from '../../mission/lifecycle.js';
 import type { Problem } from '../../problem/problem.js';
+import type { ProjectFacts } from '../../view/project.js';
 import type { GitError } from '../git/run.js';
 import { folderInCommit, isMissionFolder } from '../repository/folder.js';
 import { treePath, type Repository } from '../repository/repository.js';
-import type { Revision } from '../repository/revision.js';
+import type { From } from '../repository/settings.js';
 import { gatherBranch } from './branch-copy.js';
 import { readCheckedOutCopy, readCopy, readMeta, type Copy, type MetaError } from './copy.js';
 import { findInMain } from './main-copy.js';
@@ -20,15 +21,13 @@ import { findOnBranches } from './own-branches.js';
 /** Why a mission's files cannot be found. */
 export type OpenError = GitError | MetaError | Problem<'folder-not-found'>;
 
-/** Where a mission lives, and what its `meta.json` says. */
+/** Where a mission lives, and what its `meta.json` and its project's settings say. */
 export interface MissionHome extends Home<Copy> {
   readonly meta: MissionMeta;
+  readonly project: ProjectFacts;
 }
 
-/** `ReadFrom`, with its revision found. */
-export type From = 'live' | 'files' | Revision;
-
-type Located = ResultAsync<MissionHome | undefined, OpenError>;
+type Located<Found = Omit<MissionHome, 'project'>> = ResultAsync<Found | undefined, OpenError>;
 
 const withMeta = (home: Home<Copy>) =>
   readMeta(home.plan.folder, basename(home.plan.directory)).map((meta) => ({ ...home, meta }));
@@ -52,8 +51,7 @@ function locateLive(repository: Repository, path: string): Located {
   });
 }
 
-/** Takes a folder on disk as it stands, without following the mission anywhere else. */
-export function locateFolder(repository: Repository, directory: string): Located {
+function locateOnDisk(repository: Repository, directory: string): Located {
   return safeTry(async function* () {
     if (!isMissionFolder(yield* repository.files.list(directory))) return ok(undefined);
     const copy = yield* readCheckedOutCopy(repository, repository.git?.checkout, directory);
@@ -61,17 +59,27 @@ export function locateFolder(repository: Repository, directory: string): Located
   });
 }
 
-/** The home of the mission at a path within `kitty-specs`. Undefined when there is none. */
-export function locate(repository: Repository, path: string, from: From = 'live'): Located {
+function locateFrom(repository: Repository, path: string, from: From): Located {
   if (from === 'live') return locateLive(repository, path);
   const directory = join(repository.root, MISSIONS_FOLDER, path);
-  if (from === 'files') return locateFolder(repository, directory);
+  if (from === 'files') return locateOnDisk(repository, directory);
   return folderInCommit(repository.objects, from, treePath(repository, path)).andThen((folder) =>
     folder && isMissionFolder(folder.list('').unwrapOr([]))
       ? withMeta(homeInRevision(readCopy(folder, directory), from.label, from.commit))
       : ok(undefined),
   );
 }
+
+const inProject = (located: Located, repository: Repository, from: From): Located<MissionHome> =>
+  located.map(async (home) => home && { project: await repository.facts(from), ...home });
+
+/** The home of the mission at a path within `kitty-specs`. Undefined when there is none. */
+export const locate = (repository: Repository, path: string, from: From = 'live') =>
+  inProject(locateFrom(repository, path, from), repository, from);
+
+/** Takes a folder on disk as it stands, without following the mission anywhere else. */
+export const locateFolder = (repository: Repository, directory: string) =>
+  inProject(locateOnDisk(repository, directory), repository, 'files');
 
 /** The folders that may hold a mission's reviews and records: its plan's first. */
 export function artifactFolders({ plan, live }: MissionHome): Folder[] {

@@ -7,7 +7,7 @@ import { folderNotFound, type FolderNotFound } from '../files/paths.js';
 import { readTree } from '../git/objects.js';
 import type { GitError } from '../git/run.js';
 import { treePath, type Repository } from '../repository/repository.js';
-import type { From } from './home.js';
+import type { From } from '../repository/settings.js';
 
 type Listed<T> = ResultAsync<T[], GitError | Problem<FileCode>>;
 

@@ -57,6 +57,7 @@ export function loadMission(home: MissionHome, stored = home.live.log): Result<M
         meta,
         files,
         source,
+        specKittyVersion: home.project.version,
         // A coordination branch decides the lanes even before it has a log.
         log: log ?? (isApart ? { file: LOG_FILE, rows: EMPTY_LOG } : null),
         otherMilestones: isApart ? (rowsOf(plan)?.milestones ?? []) : [],

@@ -17,7 +17,7 @@ import { Files } from '../files/files.js';
 import { mapInSlices } from '../files/pacing.js';
 import { realFolder, resolveTyped } from '../files/paths.js';
 import { withRepository, type Repository } from '../repository/repository.js';
-import { readSettings } from './settings.js';
+import { readSettings } from '../repository/settings.js';
 
 /** Where profiles are. Paths are relative to the project's root, and a missing folder is empty. */
 export interface ProfileFolders {

@@ -9,13 +9,13 @@ import { once } from '../../schema/once.js';
 import type { ProjectFacts } from '../../view/project.js';
 import { NO_BRANCHES } from '../git/branches.js';
 import { resolveFrom, type ReadFrom, type ReadOptions } from '../locate/address.js';
-import { locate, type From } from '../locate/home.js';
+import { locate } from '../locate/home.js';
 import { checkIsProject, walkMissions } from '../locate/listing.js';
 import { listOwnBranchMissions, type BranchFolders } from '../locate/own-branches.js';
 import { withRepository, type Repository } from '../repository/repository.js';
+import type { From } from '../repository/settings.js';
 import { cacheFor, type Cache, type IsUntouched } from './cache.js';
 import { loadMission, type LoadError, type ReadError } from './mission.js';
-import { readProjectFacts } from './settings.js';
 
 /** A mission that could not be read, and the name of its folder. */
 export type UnreadableMission = LoadError & { readonly folder: string };
@@ -72,7 +72,9 @@ export function loadProject(
 ): ResultAsync<{ value: Project; cache: ProjectCache }, ReadError> {
   return safeTry(async function* () {
     const from = yield* resolveFrom(repository, given);
-    const { through, cache: entries } = cacheFor(repository, from, earlier?.cache, isUntouched);
+    const facts = await repository.facts(from);
+    const how = [from, facts.version];
+    const { through, cache: entries } = cacheFor(repository, how, earlier?.cache, isUntouched);
     const keep = keeperOf(earlier?.value);
     const visit = (path: string) =>
       through(path, async (tracked) => (await readEntry(tracked, path, from))?.map(keep));
@@ -97,7 +99,7 @@ export function loadProject(
       typeof from === 'object' ? NO_BRANCHES : await repository.branches().unwrapOr(NO_BRANCHES);
     const missions = results.flatMap((result) => (result.isOk() ? [result.value] : []));
     const project = {
-      ...(await readProjectFacts(repository, from)),
+      ...facts,
       branch: worktrees.find(({ path }) => path === repository.git?.checkout.path)?.branch ?? null,
       // Two folders can lead to one mission, as a coordination worktree's name for it does.
       missions: uniqueBy(missions, ({ directory }) => directory).sort(inListOrder),

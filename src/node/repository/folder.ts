@@ -9,7 +9,7 @@ import { decode, unreadable } from '../files/content.js';
 import type { Files } from '../files/files.js';
 import { readTree, type GitObject, type ReadObject, type TreeEntry } from '../git/objects.js';
 import type { GitError } from '../git/run.js';
-import type { Revision } from './revision.js';
+import type { Revision } from './settings.js';
 
 export function folderOnDisk(files: Files, directory: string): Folder {
   const nameOf = (path: string) =>

@@ -3,6 +3,7 @@ import { err, ok, okAsync, type Result, type ResultAsync } from 'neverthrow';
 import { MISSIONS_FOLDER } from '../../mission/layout.js';
 import { inFile, type Problem } from '../../problem/problem.js';
 import { once } from '../../schema/once.js';
+import type { ProjectFacts } from '../../view/project.js';
 import { Boundary } from '../files/boundary.js';
 import { Files } from '../files/files.js';
 import { realFolder, relativePath, type FolderNotFound } from '../files/paths.js';
@@ -11,6 +12,7 @@ import { checkoutsOf, findGitDirectory, type Checkout } from '../git/directory.j
 import type { GitDirectory } from '../git/directory.js';
 import { withObjects, type ReadObject } from '../git/objects.js';
 import type { GitError } from '../git/run.js';
+import { readProjectFacts, type From } from './settings.js';
 
 /** A project, with its checkouts and branches. Each part is gathered once, and only if it is needed. */
 export interface Repository {
@@ -27,17 +29,27 @@ export interface Repository {
   readonly files: Files;
   readonly checkouts: () => readonly Checkout[];
   readonly branches: () => ResultAsync<Branches, GitError>;
+  readonly facts: (from: From) => Promise<ProjectFacts>;
 }
 
 /** The same repository with nothing gathered yet, for a writer that has waited for its turn. */
-export function afresh(known: Omit<Repository, 'files' | 'checkouts' | 'branches'>): Repository {
+export function afresh(
+  known: Omit<Repository, 'files' | 'checkouts' | 'branches' | 'facts'>,
+): Repository {
   const { root, git } = known;
   const checkouts = once(() => (git ? checkoutsOf(git) : []));
   const roots = git ? [git.checkout.path, (git.main ?? git.checkout).path, git.path] : [root];
+  const files = new Files(new Boundary(roots, () => checkouts().map(({ path }) => path)));
+  const facts = new Map<From, Promise<ProjectFacts>>();
   return {
     ...known,
     checkouts,
-    files: new Files(new Boundary(roots, () => checkouts().map(({ path }) => path))),
+    files,
+    facts(from) {
+      const read = facts.get(from) ?? readProjectFacts({ ...known, files }, from);
+      facts.set(from, read);
+      return read;
+    },
     branches: once(() => (git ? readBranches(git, checkouts()) : okAsync(NO_BRANCHES))),
   };
 }

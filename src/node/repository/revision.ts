@@ -3,12 +3,7 @@ import { DATA_LIMIT } from '../../format/limits.js';
 import { quote, type Problem } from '../../problem/problem.js';
 import type { GitError } from '../git/run.js';
 import { gitOf, type Repository } from './repository.js';
-
-/** A commit, and what to call it in a message. */
-export interface Revision {
-  readonly commit: string;
-  readonly label: string;
-}
+import type { Revision } from './settings.js';
 
 /** The revision that was asked for cannot be read. */
 export type RevisionError = GitError | Problem<'not-a-git-repository' | 'revision-not-found'>;

@@ -9,7 +9,6 @@ import { countLines } from '../../text/lines.js';
 import { joinLogs, type WritePlan } from '../../write/plan.js';
 import type { WriteFacts } from '../../write/requests.js';
 import { actionOf } from '../../write/subject.js';
-import { isVersion4 } from '../../write/version-4.js';
 import { NO_BRANCHES } from '../git/branches.js';
 import { committedText } from '../git/history.js';
 import { pathIn, type Status } from '../git/status.js';
@@ -17,9 +16,9 @@ import type { MissionPath } from '../locate/address.js';
 import { parseStoredLog } from '../locate/copy.js';
 import { loadMission } from '../read/mission.js';
 import { fileAt } from '../read/references.js';
-import { specKittyVersion } from '../read/settings.js';
 import type { Repository } from '../repository/repository.js';
 import { findCutLines, hasUncommittedRows } from './beside-the-cli.js';
+import { updateClaimBases } from './claim-base.js';
 import type { Edit, Transaction } from './edit.js';
 import { clearReviewLocks } from './review-lock.js';
 import { checkNoOperation, transact, type Stored } from './transaction.js';
@@ -42,7 +41,6 @@ function gatherFacts(repository: Repository, log: string) {
   return repository.branches().map(async ({ tipOf }): Promise<WriteFacts> => ({
     now: new Date(),
     nextId: (await import('ulid')).monotonicFactory(),
-    specKittyVersion: specKittyVersion(repository),
     headOf: (branch) => {
       const { ref, commit = '' } = tipOf(branch) ?? {};
       return ref === `refs/heads/${branch}` && /^[\da-f]+$/.test(commit) ? commit : undefined;
@@ -94,13 +92,16 @@ export function append<Planned extends Appendix, E>(
       const edits: Edit[] = [];
       // Spec Kitty 3.2 looks for a coordinated mission's reviews in the main checkout alone.
       const isApart = newFiles.length > 0 && home.plan !== home.live;
-      if (isApart && !isVersion4(facts.specKittyVersion, log.rows)) {
+      if (isApart && mission.dialect === '3.2') {
         const main = yield* statusOf(home.plan).andThrough(checkNoOperation);
         edits.push({ copy: home.plan, status: main, action, log: null, newFiles });
       }
       if (text || cut || (options.commit !== false && (await hasUncommittedRows(status, onDisk))))
         edits.push({ copy: home.live, status, action, log, newFiles });
-      const afterwards = () => clearReviewLocks(transaction.repository, mission, rows);
+      const afterwards = async () => {
+        await clearReviewLocks(transaction.repository, mission, rows);
+        await updateClaimBases(status.checkout, mission, rows);
+      };
       return ok({ edits, afterwards, planned, cut });
     }),
   ).map(({ planned: { planned, cut }, stored }) => {

@@ -11,7 +11,6 @@ import { refreshSnapshot } from '../../write/snapshot.js';
 import { isIgnored, pathIn, skippedFiles, type Status } from '../git/status.js';
 import { readMeta, type Copy } from '../locate/copy.js';
 import type { MissionHome, OpenError } from '../locate/home.js';
-import { specKittyVersion } from '../read/settings.js';
 import type { Repository } from '../repository/repository.js';
 import { commitFiles, type CommitRequest } from '../store/commit.js';
 import { makeFolder, replaceFile, writablePath } from '../store/replace.js';
@@ -45,7 +44,7 @@ export function snapshotOf({ repository, home }: Transaction, copy: Copy, log: E
   const label = readMeta(copy.folder, basename(copy.directory)).unwrapOr(home.meta).identity;
   return repository.files.bytes(join(copy.directory, SNAPSHOT_FILE), LOG_LIMIT).map((bytes) => {
     const stored = bytes?.toString() ?? null;
-    const facts = { label, specKittyVersion: specKittyVersion(repository) };
+    const facts = { label, specKittyVersion: home.project.version };
     return { path: SNAPSHOT_FILE, stored, text: refreshSnapshot(stored, log, facts) };
   });
 }

@@ -7,11 +7,14 @@ import { planWrite } from '../../write/plan.js';
 import type { Refusal } from '../../write/refusal.js';
 import type {
   AnnotateRequest,
+  ApproveRequest,
   MarkMergedRequest,
   MoveRequest,
+  ReleaseRequest,
   SeedRequest,
   StartImplementationRequest,
   StartReviewRequest,
+  SubmitRequest,
   WriteKind,
   WriteRequest,
 } from '../../write/requests.js';
@@ -23,7 +26,9 @@ import type { TransactionError, WriteOptions } from './transaction.js';
 
 /** Why a write of this kind failed. The files are as they were, unless the code is `restore-failed`. */
 export type WriteError<Kind extends WriteKind = WriteKind> =
-  Refusal<Kind> | TransactionError | (Kind extends 'move' ? Problem<'pointer-unresolved'> : never);
+  | Refusal<Kind>
+  | TransactionError
+  | (Kind extends 'move' | 'approve' ? Problem<'pointer-unresolved'> : never);
 
 function checkPointers({ repository, home }: Transaction, rows: EventLog) {
   const check = (pointer: ReviewPointer) =>
@@ -100,12 +105,52 @@ export function startImplementation(
   return write(directory, { ...request, kind: 'start-implementation' });
 }
 
+/**
+ * Hands work in for review, and ticks `subtasks` in the same write. Calling it asserts that the work
+ * has been implemented.
+ *
+ * @example
+ * ```ts
+ * import { startImplementation, submitForReview } from 'worklanes/node';
+ *
+ * const directory = 'kitty-specs/001-garden-shed';
+ * await startImplementation(directory, { wpId: 'WP05', actor: 'claude' });
+ * const other = await submitForReview(directory, { wpId: 'WP05', actor: 'codex' });
+ * if (other.isErr()) console.log(other.error.code); // claim-conflict
+ * ```
+ */
+export function submitForReview(
+  directory: string,
+  request: SubmitRequest & WriteOptions,
+): ResultAsync<Written, WriteError<'submit'>> {
+  return write(directory, { ...request, kind: 'submit' });
+}
+
 /** Claims the review of a work package. Of several callers, exactly one wins. */
 export function startReview(
   directory: string,
   request: StartReviewRequest & WriteOptions,
 ): ResultAsync<Written, WriteError<'start-review'>> {
   return write(directory, { ...request, kind: 'start-review' });
+}
+
+/** Approves the reviewer's own review, or claims a waiting one and approves it in one write. */
+export function approveReview(
+  directory: string,
+  request: ApproveRequest & WriteOptions,
+): ResultAsync<Written, WriteError<'approve'>> {
+  return write(directory, { ...request, kind: 'approve' }, checkPointers);
+}
+
+/**
+ * Frees a work package whose holder is gone: an implementer's goes to `planned`, and a reviewer's to
+ * `for_review`. If `claim` is no longer the current one, nothing is written.
+ */
+export function releaseClaim(
+  directory: string,
+  request: ReleaseRequest & WriteOptions,
+): ResultAsync<Written, WriteError<'release'>> {
+  return write(directory, { ...request, kind: 'release' });
 }
 
 /** Records subtasks, a note, an agent binding or an override. */

@@ -5,6 +5,7 @@ import type { HomeError } from '../../home/home.js';
 import type { RowsRestored } from '../../log/cut.js';
 import { handlesOf } from '../../mission/handle.js';
 import type { Problem } from '../../problem/problem.js';
+import { checkSchema } from '../../view/project.js';
 import { shouldCommit, type CommitChoiceError } from '../../write/commit-policy.js';
 import { commitSubject } from '../../write/subject.js';
 import { checkoutAround, type GitDirectory } from '../git/directory.js';
@@ -16,8 +17,8 @@ import type { Copy } from '../locate/copy.js';
 import { nameAt } from '../locate/handle.js';
 import type { MissionHome, OpenError } from '../locate/home.js';
 import type { LoadError } from '../read/mission.js';
-import { readSettings } from '../read/settings.js';
 import { afresh, gitOf, type Repository } from '../repository/repository.js';
+import { readSettings } from '../repository/settings.js';
 import type { CommitDiagnostic, CommitError } from '../store/commit.js';
 import { withLocks, type LockError, type WaitOptions } from '../store/lock.js';
 import { ABORTED, inTurn } from '../store/queue.js';
@@ -45,7 +46,11 @@ export interface Stored {
 
 /** Why a mission cannot be written to at all. */
 export type SessionError =
-  OpenError | LockError | FileWriteError | HomeError | Problem<'not-a-git-repository'>;
+  | OpenError
+  | LockError
+  | FileWriteError
+  | HomeError
+  | Problem<'not-a-git-repository' | 'schema-too-new'>;
 
 /** Why the files of a write could not be stored. */
 export type StoreError =
@@ -165,6 +170,7 @@ export function transact<Planned extends Plan, E>(
       // A worktree may have come or gone during the wait.
       const current = afresh(repository);
       const home = yield* homeAt(current, path);
+      yield* checkSchema(home.project);
       const git = yield* gitOf(current);
       const transaction = begin(current, git, home, options.commit !== false);
       patientUntil ??= performance.now() + Math.min(PATIENCE_MS, options.lockTimeoutMs ?? Infinity);

@@ -4,17 +4,31 @@ import { DATA_LIMIT } from '../../format/limits.js';
 import type { Mapping } from '../../schema/mapping.js';
 import { parseSettings, projectFactsOf } from '../../view/project.js';
 import type { ConfigError, ProjectFacts } from '../../view/project.js';
-import { versionOf } from '../../write/settings.js';
 import { unreadable } from '../files/content.js';
 import { readText } from '../git/objects.js';
-import type { From } from '../locate/home.js';
-import type { Repository } from '../repository/repository.js';
+import type { Files } from '../files/files.js';
+import type { ReadObject } from '../git/objects.js';
+
+/** A commit, and what to call it in a message. */
+export interface Revision {
+  readonly commit: string;
+  readonly label: string;
+}
+
+/** `ReadFrom`, with its revision found. */
+export type From = 'live' | 'files' | Revision;
+
+/** The parts of a `Repository` that lead to its settings. */
+interface Project extends Readonly<Record<'root' | 'mainRoot' | 'prefix', string>> {
+  readonly files: Files;
+  readonly objects: ReadObject;
+}
 
 type SettingsFile = 'config.yaml' | 'metadata.yaml';
 
 /** A file of the project's `.kittify`, in the main checkout by default. A missing one is empty. */
 export function readSettings(
-  { files, mainRoot }: Repository,
+  { files, mainRoot }: Project,
   name: SettingsFile,
   root = mainRoot,
 ): Result<Mapping, ConfigError> {
@@ -22,11 +36,8 @@ export function readSettings(
   return parseSettings(file, files.text(file, DATA_LIMIT));
 }
 
-export const specKittyVersion = (repository: Repository) =>
-  versionOf(readSettings(repository, 'metadata.yaml').unwrapOr({}));
-
 /** A project's name and version as they stand in a folder, or in a commit. */
-export async function readProjectFacts(repository: Repository, from: From): Promise<ProjectFacts> {
+export async function readProjectFacts(repository: Project, from: From): Promise<ProjectFacts> {
   const settings = async (name: SettingsFile) => {
     if (typeof from === 'string')
       return readSettings(repository, name, from === 'live' ? undefined : repository.root);
