@@ -28,6 +28,8 @@ export interface CatalogSources {
   readonly graph?: CatalogFile | undefined;
   /** Leaves out profiles whose `applies_to_languages` has none of these. */
   readonly languages?: readonly string[] | undefined;
+  /** The ids of the profiles that the project uses. All of them, by default. */
+  readonly activated?: readonly string[] | undefined;
 }
 
 /** A profile that loaded, before inheritance. */
@@ -47,11 +49,13 @@ export type CatalogError = Problem<
 
 /** A team's profiles. */
 export interface ProfileCatalog {
-  /** With inheritance applied, in the order of loading. Those with a broken lineage are left out. */
+  /** With inheritance applied, in the order of loading. Those that are not activated, or have a broken lineage, are left out. */
   readonly profiles: readonly AgentProfile[];
   readonly entries: readonly CatalogEntry[];
   readonly errors: readonly CatalogError[];
-  readonly diagnostics: readonly (ProfileDiagnostic | Problem<'profile-pack-skipped'>)[];
+  readonly diagnostics: readonly (
+    ProfileDiagnostic | Problem<'profile-pack-skipped' | 'profile-activation-unknown'>
+  )[];
 }
 
 interface Loaded extends Omit<CatalogEntry, 'parent'> {
@@ -126,8 +130,10 @@ export function buildCatalog(sources: CatalogSources): ProfileCatalog {
       },
     ]),
   );
+  const activated = sources.activated && new Set(sources.activated);
   const joined = joinLineages(family);
   const profiles = [...family].flatMap(([profileId, { profile, keys, parent, file, layer }]) => {
+    if (activated?.has(profileId) === false) return [];
     if (parent === null && profile.excluding === null) return [profile];
     const resolved = joined
       .get(profileId)

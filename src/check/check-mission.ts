@@ -15,7 +15,7 @@ import {
   unreadableFinding,
   type Finding,
 } from './finding.js';
-import { checkBranches, checkDependencies, checkTasksDocument } from './plan.js';
+import { checkBranches, checkDependencies, checkFiles, checkTasksDocument } from './plan.js';
 import { checkReferences } from './references.js';
 import { checkNoneGone, checkNoneReplaced, checkRows } from './rows.js';
 import { checkStatus } from './status.js';
@@ -26,6 +26,8 @@ export interface CheckFacts {
   readonly files?: Readonly<Record<string, string>> | undefined;
   /** The log's text at an earlier revision, to compare with the one in `files`. Empty if there was none. */
   readonly since?: string | undefined;
+  /** The project's Spec Kitty version. Moves that it allowed are no findings. */
+  readonly specKittyVersion?: string | null | undefined;
   /** The names of the repository's branches. */
   readonly branches?: readonly string[] | undefined;
   /** The branches whose code is no longer what their work packages' reviews approved. */
@@ -42,6 +44,7 @@ const STOPPING: readonly MissionDiagnostic['code'][] = [
   'wp-file-ambiguous',
   'lanes-invalid',
   'row-without-wp',
+  'row-key-invalid',
 ];
 
 function fromDiagnostics(mission: Mission): Finding[] {
@@ -78,7 +81,8 @@ export function checkMission(mission: Mission, facts?: CheckFacts): Finding[] {
   const faults = [
     isCompared ? [...checkNoneGone(since, text), ...checkNoneReplaced(since, mission.log)] : [],
     files ? checkStatus(files[SNAPSHOT_FILE] ?? null, hasLog ? mission.log : null) : [],
-    checkRows(mission.log, added),
+    checkRows(mission.log, added, facts?.specKittyVersion),
+    checkFiles(mission),
     checkDependencies(mission),
     checkTasksDocument(mission, files?.[TASKS_FILE] ?? ''),
     checkReferences(mission, unresolved ?? []),

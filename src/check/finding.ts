@@ -30,6 +30,7 @@ export type CheckCode =
   | 'tasks-dependencies-differ'
   | 'reference-unresolved'
   | 'review-feedback-unresolved'
+  | 'wp-file-missing'
   | 'branch-missing'
   | 'branch-moved'
   | 'mission-id-shared'
@@ -74,7 +75,8 @@ export function unreadableFinding<Code extends string>(
     severity: 'error',
     mission: folder,
     message,
-    remedy: damage === 'other' ? FOLLOW_MESSAGE : 'Mend it with repairMission.',
+    remedy:
+      damage === 'conflict' || damage === 'torn' ? 'Mend it with repairMission.' : FOLLOW_MESSAGE,
     file,
     ...(line !== undefined && { line }),
   };

@@ -1,4 +1,6 @@
 import { uniqueBy } from '../collection/group.js';
+import { Lane } from '../lane/lane.js';
+import { isOnBoard } from '../mission/board.js';
 import { dependencyGraphOf } from '../mission/dependency-graph.js';
 import { LANES_FILE, TASKS_FILE, TASKS_FOLDER } from '../mission/layout.js';
 import { isStarted } from '../mission/lifecycle.js';
@@ -17,6 +19,19 @@ export function checkDependencies(mission: Mission): Fault[] {
     file: byId.get(wpId)?.file ?? TASKS_FOLDER,
     wpId,
   }));
+}
+
+export function checkFiles(mission: Mission): Fault[] {
+  return mission.workPackages
+    .filter((wp) => wp.fileState === 'absent' && isOnBoard(wp) && wp.lane !== Lane.Canceled)
+    .map((wp) => ({
+      code: 'wp-file-missing',
+      severity: errorIf(isOpen(mission, wp) && !wp.state.isMergeReady),
+      message: `${wp.id} is ${wp.lane} in the log, but has no file.`,
+      remedy: 'Restore its file, or cancel it.',
+      file: TASKS_FOLDER,
+      wpId: wp.id,
+    }));
 }
 
 export function checkTasksDocument({ workPackages }: Mission, markdown: string): Fault[] {
@@ -38,31 +53,40 @@ export function checkTasksDocument({ workPackages }: Mission, markdown: string):
   });
 }
 
-/** Work under way needs its workspace's branch, and the one that this is merged into. */
+const UNDER_WAY = {
+  state: 'under way',
+  remedy: 'Fetch or push the branch. If its work is lost, move the work package back to planned.',
+};
+const APPROVED = {
+  state: 'approved',
+  remedy:
+    'If a pull request has merged it, record that with markMerged. Otherwise fetch the branch.',
+};
+
+/** Work that is not merged needs its workspace's branch, and the one that this is merged into. */
 export function checkBranches(mission: Mission, branches: readonly string[]): Fault[] {
   if (!isOpen(mission) || !mission.workspacePlan) return [];
-  const underWay = new Set(
-    mission.workPackages
-      .filter(({ lane, state }) => isStarted(lane) && !state.isTerminal)
-      .map(({ id }) => id),
-  );
-  const needed = mission.workspacePlan.workspaces.flatMap(({ wpIds, branch, parent }) =>
-    wpIds
-      .filter((id) => underWay.has(id))
-      .flatMap((wpId) => [
-        { wpId, branch },
-        { wpId, branch: parent },
-      ]),
-  );
+  const { workspaces } = mission.workspacePlan;
+  const homes = new Map(workspaces.flatMap((one) => one.wpIds.map((id) => [id, one])));
+  const needed = mission.workPackages
+    .filter(({ lane, state }) => isStarted(lane) && !state.isTerminal)
+    .toSorted((a, b) => Number(a.state.isMergeReady) - Number(b.state.isMergeReady))
+    .flatMap((wp) => {
+      const home = homes.get(wp.id);
+      return home ? [home.branch, home.parent].map((branch) => ({ wp, branch })) : [];
+    });
   return uniqueBy(needed, ({ branch }) => branch)
     .filter(({ branch }) => !branches.includes(branch))
-    .map(({ wpId, branch }) => ({
-      code: 'branch-missing',
-      severity: 'warning',
-      message: `${wpId} is under way, but there is no branch ${branch}.`,
-      remedy:
-        'Fetch or push the branch. If its work is lost, move the work package back to planned.',
-      file: LANES_FILE,
-      wpId,
-    }));
+    .map(({ wp, branch }) => {
+      const { state, remedy } = wp.state.isMergeReady ? APPROVED : UNDER_WAY;
+      const message = `${wp.id} is ${state}, but there is no branch ${branch}.`;
+      return {
+        code: 'branch-missing',
+        severity: 'warning',
+        message,
+        remedy,
+        file: LANES_FILE,
+        wpId: wp.id,
+      };
+    });
 }

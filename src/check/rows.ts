@@ -18,7 +18,10 @@ function lacksApproval({ from, evidence, reviewResult }: TransitionRow): boolean
 }
 
 /** Each rule gives the end of a sentence about the row, or false. */
-const RULES: Record<RowCode, (row: TransitionRow) => string | false> = {
+const RULES: Record<
+  RowCode,
+  (row: TransitionRow, targetsOf: typeof allowedTargets) => string | false
+> = {
   'missing-field': ({ missionSlug }) => missionSlug === '' && 'has no mission_slug',
   'invalid-event-id': ({ eventId }) =>
     !EVENT_ID.test(eventId) && 'has an id that is no ULID or UUID',
@@ -37,10 +40,10 @@ const RULES: Record<RowCode, (row: TransitionRow) => string | false> = {
     to === Lane.InProgress &&
     isBlank(reviewRef) &&
     'sends work back, and has no review_ref',
-  'illegal-transition': ({ force, from, to }) =>
+  'illegal-transition': ({ force, from, to }, targetsOf) =>
     !force &&
-    !allowedTargets(from).includes(to) &&
-    `is not forced, and ${from} leads only to: ${allowedTargets(from).join(', ') || 'nothing'}`,
+    !targetsOf(from).includes(to) &&
+    `is not forced, and ${from} leads only to: ${targetsOf(from).join(', ') || 'nothing'}`,
   'done-without-evidence': (row) =>
     !row.force &&
     row.to === Lane.Done &&
@@ -48,21 +51,35 @@ const RULES: Record<RowCode, (row: TransitionRow) => string | false> = {
     `is not forced, and lacks ${REQUIREMENTS['approval-evidence-required']}`,
 };
 
+/** Before 3.1.1 there was no `in_review`, so a verdict led straight out of `for_review`. */
+function tableOf(version: string | null | undefined): typeof allowedTargets {
+  const number = /\d+(?:\.\d+)*/.exec(version ?? '')?.[0];
+  const [major = Infinity, minor = 0, patch = 0] = number?.split('.').map(Number) ?? [];
+  if ((major - 3 || minor - 1 || patch - 1) >= 0) return allowedTargets;
+  const verdicts = [Lane.InReview, ...allowedTargets(Lane.InReview)];
+  return (from) => (from === Lane.ForReview ? verdicts : allowedTargets(from));
+}
+
 /** Judges each real transition alone. A fault in one of the `added` rows is an error. */
-export function checkRows({ transitions }: EventLog, added: ReadonlySet<string>): Fault[] {
+export function checkRows(
+  { transitions }: EventLog,
+  added: ReadonlySet<string>,
+  version: string | null | undefined,
+): Fault[] {
+  const targetsOf = tableOf(version);
   const rules = Object.entries(RULES) as [RowCode, (typeof RULES)[RowCode]][];
   const faults: Fault[] = [];
   for (const row of transitions.filter((transition) => !isMadeUp(transition))) {
     const { wpId, eventId, line, from, to } = row;
     for (const [code, rule] of rules) {
-      const fault = rule(row);
+      const fault = rule(row, targetsOf);
       if (fault === false) continue;
       faults.push({
         code,
         severity: errorIf(added.has(eventId)),
         message: `The move of ${wpId} from ${from} to ${to} ${fault}.`,
         remedy: added.has(eventId)
-          ? 'Remove the row, and make the move with moveWorkPackage or the Spec Kitty CLI.'
+          ? 'Correct the row, and make later moves with moveWorkPackage or the Spec Kitty CLI.'
           : 'Leave the row, since it is history. Mend the tool that wrote it, if that is still in use.',
         file: LOG_FILE,
         line,

@@ -38,9 +38,12 @@ function pairEarlyExits(
     .sort((a, b) => compareText(a.instant, b.instant) || Number(isExit(a)) - Number(isExit(b)));
   const open: TransitionRow[] = [];
   const early: TransitionRow[] = [];
+  /** The exit that ended the last stay. Another like it was made in a second clone, and is on time. */
+  let closing: TransitionRow | undefined;
   for (const row of crossings) {
     if (isEntry(row)) open.push(row);
-    else if (!open.pop() && !excused.has(row)) early.push(row);
+    else if (open.pop()) closing = row;
+    else if (!excused.has(row) && closing?.to !== row.to) early.push(row);
   }
   return new Map(early.map((exit, index) => [exit, open[index]]));
 }
@@ -119,18 +122,17 @@ const judge: RuleSet['judge'] = (rows) => {
   };
 };
 
-const lateRows: RuleSet['lateRows'] = (run, row, earlier) => {
+const isBridge: RuleSet['isBridge'] = (run, applied, next) => {
+  const lane = applied.at(-1)?.to;
+  if (next.from === lane || isBackfill(next)) return false;
+  const path = [...run, next];
+  const isUnbroken = path.every(({ from }, index) => from === (path[index - 1]?.to ?? lane));
   // A verdict on a review that has ended is a rival's, however it is stamped.
-  if (run[0]?.from === Lane.InReview) return [];
-  const isRivalVerdict = (late: TransitionRow) =>
-    isRollback(earlier) &&
-    wpStateFor(late.to).isMergeReady &&
-    !isSameAgent(actorOf(late), actorOf(earlier));
-  const end = run.findIndex(
-    (late, index) => late.from !== (run[index - 1] ?? row).to || isRivalVerdict(late),
-  );
-  return end === -1 ? run : run.slice(0, end);
+  if (!isUnbroken || lane === Lane.InReview) return false;
+  const approval = path.find(({ to }) => wpStateFor(to).isMergeReady);
+  const rejection = approval && applied.findLast(isRollback);
+  return !approval || !rejection || isSameAgent(actorOf(approval), actorOf(rejection));
 };
 
 /** A row counts only when its writer knew the lane, so a stale approval cannot hide a rejection. */
-export const CAUSAL: RuleSet = { isBackfill, order, judge, lateRows, remembersClaims: true };
+export const CAUSAL: RuleSet = { isBackfill, order, judge, isBridge, remembersClaims: true };

@@ -1,6 +1,6 @@
 import { Lane } from '../lane/lane.js';
 import { wpStateFor } from '../lane/state.js';
-import type { Instant } from '../time/instant.js';
+import { latestOf, type Instant } from '../time/instant.js';
 import { actorOf, agentName, isAnonymous, isSameAgent, type Actor } from './actor.js';
 import { isMadeUp } from './made-up.js';
 import type { AnnotationRow, TransitionRow, WPRowBase } from './rows.js';
@@ -16,8 +16,10 @@ export interface Claim {
   readonly eventId: string;
 }
 
-/** The rows of one work package that count, oldest first. */
+/** The rows of one work package, oldest first. */
 export interface WPRows {
+  /** Its transitions, whether they count or not. */
+  readonly rows: readonly TransitionRow[];
   readonly applied: readonly TransitionRow[];
   readonly annotations: readonly AnnotationRow[];
 }
@@ -27,6 +29,8 @@ interface Holders {
   /** The latest claim to implement it, even one that has ended. */
   readonly work: Claim | null;
 }
+
+const NOBODY: Holders = { claim: null, work: null };
 
 /** Whether a work package in this lane has an implementer at work on it. */
 export const isAtWork = (lane: Lane) => lane === Lane.Claimed || lane === Lane.InProgress;
@@ -45,20 +49,29 @@ function agentOf(row: TransitionRow): string {
   return agentName(isGeneric(actor) && typeof agent === 'string' && agent ? agent : actor);
 }
 
+/** A transition that counts, with what else the log says of the stay that it begins. */
+interface Stay {
+  readonly row: TransitionRow;
+  /** The annotations that name an agent, from this row until the next. */
+  readonly namings: readonly AnnotationRow[];
+}
+
+/** Spec Kitty 3.2 records an agent that resumes work by its role alone. */
+const namedIn = ({ delta, actor }: AnnotationRow) =>
+  delta.agent ?? (delta.role === 'implementer' ? actor : '');
+
 /** Whether the row hands the work back to its implementer, rather than to whoever wrote the row. */
-function isSentBack({ work }: Holders, row: TransitionRow, { annotations }: WPRows): boolean {
-  const isTakenOver = ({ instant, delta }: AnnotationRow) =>
-    instant === row.instant && isSameAgent(delta.agent ?? '', row.actor);
+function isSentBack({ work }: Holders, { row, namings: [naming] }: Stay): boolean {
   if (wpStateFor(row.from).progressBucket !== 'review') return false;
-  if (row.force && row.reviewResult === null && (!work || annotations.some(isTakenOver)))
-    return false;
+  const namesItself = naming?.instant === row.instant && isSameAgent(namedIn(naming), row.actor);
+  if (row.force && row.reviewResult === null && (!work || namesItself)) return false;
   return row.reviewRef !== null || isRollback(row);
 }
 
-function claimToImplement(holders: Holders, row: TransitionRow, rows: WPRows) {
-  const { claim, work } = holders;
+function claimToImplement(holders: Holders, stay: Stay): Claim | null {
+  const [{ claim, work }, { row }] = [holders, stay];
   if (row.from === Lane.Blocked && claim?.role === 'implementer') return claim;
-  if (row.from === Lane.Blocked || isSentBack(holders, row, rows))
+  if (row.from === Lane.Blocked || isSentBack(holders, stay))
     return work && claimAt(row, 'implementer', work.holder);
   const agent = agentOf(row);
   if (claim?.role !== 'implementer') return claimAt(row, 'implementer', agent);
@@ -66,52 +79,62 @@ function claimToImplement(holders: Holders, row: TransitionRow, rows: WPRows) {
   return isGeneric(agent) ? claim : claimAt(row, 'implementer', agent);
 }
 
-function afterMove(holders: Holders, row: TransitionRow, rows: WPRows): Holders {
-  if (row.to === Lane.Blocked) return holders;
-  if (row.to === Lane.InReview)
-    return { ...holders, claim: claimAt(row, 'reviewer', agentOf(row)) };
-  if (isAtWork(row.to)) {
-    const claim = claimToImplement(holders, row, rows);
-    return { claim, work: claim };
-  }
-  const { work } = holders;
-  if (row.to === Lane.Planned) return { claim: null, work: null };
-  const isUnclaimed =
-    row.to === Lane.ForReview && isAtWork(row.from) && isGeneric(work?.holder ?? '');
-  return { claim: null, work: isUnclaimed ? claimAt(row, 'implementer', agentOf(row)) : work };
+/** Work that no named agent holds goes to the first that an annotation names. */
+function takeOver(claim: Claim | null, { namings }: Stay): Claim | null {
+  const naming = namings.find((one) => !isGeneric(namedIn(one)));
+  if (!naming || !isGeneric(claim?.holder ?? '')) return claim;
+  const agent = namedIn(naming);
+  const details = isSameAgent(agent, actorOf(naming)) ? actorOf(naming) : agent;
+  return claimAt(naming, 'implementer', agentName(agent, details));
 }
 
-/** Work that no named agent holds goes to the first that an annotation names as its `agent`. */
-function takeOver(
-  holders: Holders,
-  row: TransitionRow,
-  next: TransitionRow | undefined,
-  rows: WPRows,
-) {
-  if (!isAtWork(row.to) || !isGeneric(holders.claim?.holder ?? '')) return holders;
-  for (const note of rows.annotations) {
-    const {
-      instant,
-      delta: { agent },
-    } = note;
-    if (!agent || isGeneric(agent) || instant < row.instant || (next && instant >= next.instant))
-      continue;
-    const details = isSameAgent(agent, actorOf(note)) ? actorOf(note) : agent;
-    const claim = claimAt(note, 'implementer', agentName(agent, details));
+function after(holders: Holders, stay: Stay): Holders {
+  const [{ work }, { row }] = [holders, stay];
+  if (row.to === Lane.Blocked) return holders;
+  if (row.to === Lane.InReview) return { work, claim: claimAt(row, 'reviewer', agentOf(row)) };
+  if (isAtWork(row.to)) {
+    const claim = takeOver(claimToImplement(holders, stay), stay);
     return { claim, work: claim };
   }
-  return holders;
+  const isSubmission =
+    row.to === Lane.ForReview && wpStateFor(row.from).progressBucket !== 'review';
+  if (!isSubmission || !isGeneric(work?.holder ?? '')) return { claim: null, work };
+  const namings = stay.namings.filter(({ instant }) => instant === row.instant);
+  return {
+    claim: null,
+    work: takeOver(claimAt(row, 'implementer', agentOf(row)), { row, namings }),
+  };
+}
+
+/** The stays since the last return to `planned`, before which nothing bears on the claim. */
+function staysIn({ rows, applied, annotations }: WPRows): Stay[] {
+  const recent = applied.slice(applied.findLastIndex(({ to }) => to === Lane.Planned) + 1);
+  // An annotation shares its millisecond with the move that it goes with, and falls with that.
+  const counted = new Set(applied);
+  const lost = new Set(rows.flatMap((row) => (counted.has(row) ? [] : Date.parse(row.instant))));
+  const left = annotations.filter(
+    (one) => namedIn(one) && !(lost.size > 0 && lost.has(Date.parse(one.instant))),
+  );
+  const takeFrom = (row: TransitionRow) =>
+    left.splice(left.findLastIndex(({ instant }) => instant < row.instant) + 1);
+  return recent
+    .toReversed()
+    .map((row) => ({ row, namings: takeFrom(row) }))
+    .reverse();
 }
 
 function holdersOf(rows: WPRows): Holders {
-  // Nothing from before the last return to `planned` bears on the claim.
-  const recent = rows.applied.slice(
-    rows.applied.findLastIndex(({ to }) => to === Lane.Planned) + 1,
+  const release = latestOf(
+    rows.rows.filter(({ to }) => to === Lane.Planned).map(({ instant }) => instant),
   );
-  return recent.reduce<Holders>(
-    (holders, row, index) => takeOver(afterMove(holders, row, rows), row, recent[index + 1], rows),
-    { claim: null, work: null },
-  );
+  return staysIn(rows).reduce((holders, stay) => {
+    // Where clones were merged, a later release may have ended the claim that counts. Work that
+    // then pauses or comes back is nobody's, since the rows cannot tell whose it is.
+    const { from, to } = stay.row;
+    const isKept = to === Lane.Blocked || (isAtWork(to) && !isAtWork(from));
+    const isInDoubt = isKept && holders.work && release && release > holders.work.since;
+    return after(isInDoubt ? NOBODY : holders, stay);
+  }, NOBODY);
 }
 
 export function claimOf(rows: WPRows): Claim | null {

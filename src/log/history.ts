@@ -38,7 +38,7 @@ export function historyOf(log: EventLog, wpId: string, options?: ReduceOptions):
 }
 
 export function rowsOfWP(log: EventLog, wpId: string): WPRows {
-  return replayOf(log, wpId).replay ?? { applied: [], annotations: [] };
+  return replayOf(log, wpId).replay ?? { rows: [], applied: [], annotations: [] };
 }
 
 /** The transitions that decided a work package's lane, oldest first. */

@@ -1,4 +1,4 @@
-import { err, ok, Result } from 'neverthrow';
+import { err, ok, Result, safeTry } from 'neverthrow';
 import { groupBy } from '../collection/group.js';
 import { isConflictMarker } from '../format/conflict.js';
 import { readText } from '../format/file-text.js';
@@ -8,14 +8,26 @@ import { quote, type Problem } from '../problem/problem.js';
 import { compareText, withoutBOM } from '../text/text.js';
 import { instantOf } from '../time/instant.js';
 import { canonicalJson, idOf, splitLines } from './lines.js';
+import { idsToDrop, type RemovedRows, type RowsRemoved } from './removals.js';
 
 /** Why logs cannot be merged. `input` is the index of the text that `line` is in. */
 export type MergeError =
+  | RowsRemoved
   | Problem<'invalid-json' | 'not-an-object' | InputCode, { readonly input: number | null }>
   | Problem<'conflicting-event', { readonly input: number; readonly eventId: string }>;
 
+/** What a merge knows besides its sides. */
+export interface MergeOptions {
+  /** The log that the sides began from. With it, a row that they have all removed stays out. */
+  readonly base?: string | undefined;
+  /** Settles the error `rows-removed`. */
+  readonly removed?: RemovedRows | undefined;
+}
+
 /** A row, shared by every side that has it. */
 interface Row {
+  readonly id: string;
+  /** Tells equal rows with no `event_id` apart. */
   readonly key: string;
   readonly time: string;
   text: string;
@@ -65,7 +77,7 @@ function readSides(
       const repeat = id === value.event_id ? 0 : (repeats.get(id) ?? 0) + 1;
       if (repeat > 0) repeats.set(id, repeat);
       const key = repeat === 0 ? id : `${id}\n${repeat}`;
-      const row = known.get(key) ?? { key, time, text: spelled, sides: 0 };
+      const row = known.get(key) ?? { id, key, time, text: spelled, sides: 0 };
       if (
         row.text !== spelled &&
         canonicalJson(JSON.parse(row.text.trim()) as object) !== canonicalJson(value)
@@ -116,7 +128,11 @@ function interleave(sides: readonly Set<Row>[]): Set<Row> {
  * console.log(mergeEventLogs([olderCopy, text]).unwrapOr(null) === text); // true
  * ```
  */
-export function mergeEventLogs(texts: readonly string[]): Result<string, MergeError> {
+export function mergeEventLogs(
+  texts: readonly string[],
+  options?: MergeOptions,
+): Result<string, MergeError> {
+  const { base = '', removed } = { ...options };
   const known = new Map<string, Row>();
   const given: readonly unknown[] = Array.isArray(texts) ? texts : [undefined];
   const sides = Array.from(given, (text, input) =>
@@ -124,12 +140,23 @@ export function mergeEventLogs(texts: readonly string[]): Result<string, MergeEr
       .mapErr((problem): MergeError => ({ ...problem, input }))
       .andThen((whole) => readSides(whole, input, known)),
   );
-  return Result.combine(sides).andThen((all) => {
+  return safeTry(function* () {
+    const all = yield* Result.combine(sides);
+    const common = yield* readText(base, LOG_LIMIT).mapErr((problem) => ({
+      ...problem,
+      input: null,
+    }));
+    // The third side of a conflict is git's own copy of the base.
+    const present = common === '' ? [] : all.flatMap((ofText) => ofText.slice(0, 2));
+    const ids = present.map((rows) => new Set(Array.from(rows, ({ id }) => id)));
+    const dropped = yield* idsToDrop(common, ids, removed);
     const end =
       texts.every((text) => !/(?<!\r)\n/.test(text)) && texts.some((text) => text.includes('\r\n'))
         ? '\r\n'
         : '\n';
-    const lines = Array.from(interleave(all.flat()), ({ text }) => text + end);
+    const lines = [...interleave(all.flat())].flatMap(({ id, text }) =>
+      dropped.has(id) ? [] : text + end,
+    );
     const isTooLong = lines.reduce((sum, { length }) => sum + length, 0) > LOG_LIMIT.bytes;
     const merged = isTooLong ? '' : lines.join('');
     return isTooLong || exceeds(merged, LOG_LIMIT)

@@ -3,7 +3,7 @@ import { readText } from '../format/file-text.js';
 import { LOG_LIMIT, type InputCode } from '../format/limits.js';
 import { listSome, type Problem } from '../problem/problem.js';
 import { withoutCR } from '../text/lines.js';
-import { LOG_CONFLICT, parseLine, type BadLine, type DamageCode } from './parse-row.js';
+import { parseLine, type BadLine, type DamageCode } from './parse-row.js';
 import type {
   AnnotationRow,
   EventLog,
@@ -14,8 +14,11 @@ import type {
 
 /** What is left of a log that cannot be trusted. */
 export interface Salvage {
-  /** `conflict` and `torn`, a last line that breaks off, are what `repairMission` mends. */
-  readonly damage: 'conflict' | 'torn' | 'other';
+  /**
+   * `conflict` and `torn`, a last line that breaks off, are what `repairMission` mends. With `newer`
+   * the log may be sound, and this library too old for it.
+   */
+  readonly damage: 'conflict' | 'torn' | 'newer' | 'other';
   readonly badLines: readonly BadLine[];
   /** The rows that did read. Lanes computed from them may be wrong. */
   readonly salvaged: EventLog;
@@ -41,7 +44,7 @@ const MAX_BAD_LINES = 10_000;
 const WITHOUT_WP = {
   code: 'row-without-wp',
   message:
-    'This transition has a null wp_id, so it is passed over. Spec Kitty crashes on it: remove the line.',
+    'This transition has a null wp_id, so it is passed over. Spec Kitty crashes on it: give it its work package, or move it to another file.',
 } as const;
 
 /** Whether the text ends in a row that its writer did not finish. */
@@ -63,7 +66,12 @@ function damaged(
   isTorn: boolean,
 ): LogError {
   const lines = listSome(badLines.map(({ line }) => line));
-  const conflict = badLines.find(({ message }) => message === LOG_CONFLICT.message);
+  const newer = badLines.find(({ code }) => code === 'newer-format');
+  if (newer) {
+    const message = `${newer.message} Leave the log as it is, and upgrade worklanes.`;
+    return { ...newer, message, damage: 'newer', badLines, salvaged };
+  }
+  const conflict = badLines.find(({ isConflictMarker }) => isConflictMarker);
   if (conflict) {
     const message = `${conflict.message} See lines ${lines}. repairMission keeps the rows of both sides.`;
     return { ...conflict, message, damage: 'conflict', badLines, salvaged };
@@ -72,7 +80,7 @@ function damaged(
     badLines.length === MAX_BAD_LINES ? ` Reading stopped at ${MAX_BAD_LINES} bad lines.` : '';
   const remedy = isTorn
     ? 'The last row breaks off. repairMission sets it aside.'
-    : `Repair or remove ${badLines.length === 1 ? 'line' : 'lines'} ${lines} of the log.`;
+    : `Correct ${badLines.length === 1 ? 'line' : 'lines'} ${lines} of the log, or upgrade worklanes if a newer tool writes it.`;
   return {
     ...first,
     message: `${first.message} ${remedy}${stopped}`,
@@ -87,7 +95,7 @@ function parseLines(text: string): Result<EventLog, LogError> {
   const annotations: AnnotationRow[] = [];
   const retrospectives: RetrospectiveRow[] = [];
   const milestones: MilestoneRow[] = [];
-  const diagnostics: Problem<'row-without-wp'>[] = [];
+  const diagnostics: EventLog['diagnostics'][number][] = [];
   const badLines: BadLine[] = [];
   let lastLine = 0;
   for (let start = 0, line = 1; start < text.length && badLines.length < MAX_BAD_LINES; line++) {
@@ -97,7 +105,9 @@ function parseLines(text: string): Result<EventLog, LogError> {
     start = end + 1;
     if (content === '') continue;
     lastLine = line;
-    const parsed = parseLine(content, line);
+    const read = parseLine(content, line);
+    if (read.kind === 'odd' && diagnostics.length < MAX_BAD_LINES) diagnostics.push(read.problem);
+    const parsed = read.kind === 'odd' ? read.row : read;
     if (parsed.kind === 'transition') transitions.push(parsed);
     else if (parsed.kind === 'annotation') annotations.push(parsed);
     else if (parsed.kind === 'retrospective') retrospectives.push(parsed);

@@ -11,21 +11,25 @@ import {
 import { messageOf, quote, type Problem } from '../problem/problem.js';
 import { parseFields } from '../schema/fields.js';
 import { isMapping, valueAt, type Mapping } from '../schema/mapping.js';
-import { instantOf, toInstant } from '../time/instant.js';
+import { instantOf, toInstant, type Instant } from '../time/instant.js';
 import { decodeAnnotation, decodeTransition } from './decode-row.js';
+import { withoutOddKeys } from './odd-keys.js';
 import type { AnnotationRow, MilestoneRow, RetrospectiveRow, TransitionRow } from './rows.js';
-import { annotationSchema, transitionRowSchema, withAllKeys } from './wire.js';
+import { annotationSchema, rowShapes, transitionRowSchema, withAllKeys } from './wire.js';
 
 /** What can be wrong with a line of a log, besides its size. */
-export type DamageCode = 'invalid-json' | 'not-an-object' | 'unknown-kind' | 'invalid-row';
+export type DamageCode =
+  'invalid-json' | 'not-an-object' | 'unknown-kind' | 'newer-format' | 'invalid-row';
 
 type BadLineCode = DamageCode | 'input-too-large' | 'input-too-deep';
 
 /** A line that cannot be read. */
 export type BadLine = Problem<
   DamageCode | 'input-too-large' | 'input-too-deep',
-  { readonly line: number }
+  { readonly line: number; readonly isConflictMarker?: true }
 >;
+
+type WPRow = TransitionRow | AnnotationRow;
 
 /** What one line of a log is. */
 export type ParsedLine =
@@ -36,12 +40,19 @@ export type ParsedLine =
   | { readonly kind: 'foreign' }
   /** A transition whose `wp_id` is null. */
   | { readonly kind: 'orphan' }
+  /** A row that counts, without a value that has another shape than Spec Kitty's. */
+  | { readonly kind: 'odd'; readonly row: WPRow; readonly problem: Problem<'row-key-invalid'> }
   | { readonly kind: 'bad'; readonly problem: BadLine };
 
 const FOREIGN = { kind: 'foreign' } as const;
-export const LOG_CONFLICT = {
+const LOG_CONFLICT = {
   code: 'invalid-json',
+  isConflictMarker: true,
   message: 'The log has an unresolved merge conflict.',
+} as const;
+const NEWER_FORMAT = {
+  code: 'newer-format',
+  message: 'This row is a CloudEvent, so a newer tool wrote the log.',
 } as const;
 const RETROSPECTIVE_PREFIX = 'retrospective.';
 const RETROSPECTIVE_TYPES: readonly unknown[] = [
@@ -63,6 +74,26 @@ function explainInvalid(schema: z.ZodMiniType, row: Mapping): Problem<BadLineCod
     }),
     (problem) => problem,
   );
+}
+
+/** Reads a row that its schema refuses, unless the fault is in a key that decides a lane. */
+function readOdd<Wire extends { at: string }>(
+  shape: z.ZodMiniObject & z.ZodMiniType<Wire, Wire>,
+  row: Mapping,
+  line: number,
+  decode: (wire: Wire, instant: Instant, line: number) => WPRow,
+): ParsedLine {
+  const wire = withoutOddKeys(shape, row);
+  const instant = z.validate(shape, wire) && toInstant(wire.at);
+  if (!instant) return bad(line, explainInvalid(shape, wire));
+  const { message, ...fault } = explainInvalid(shape, row);
+  const problem = {
+    ...fault,
+    code: 'row-key-invalid',
+    line,
+    message: `${message} The row counts without it, but Spec Kitty may refuse the log until it is corrected.`,
+  } as const;
+  return { kind: 'odd', row: decode(wire, instant, line), problem };
 }
 
 /** Half of a surrogate pair has no UTF-8 form, so Spec Kitty cannot write a snapshot that holds one. */
@@ -98,10 +129,12 @@ function decodeMilestone(row: Mapping, line: number): ParsedLine {
 
 function classify(row: Mapping, line: number): ParsedLine {
   const { kind, event_name: name } = row;
+  if (row.specversion !== undefined) return bad(line, NEWER_FORMAT);
   if (kind === 'annotation') {
-    const schema = annotationSchema();
-    const instant = z.validate(schema, row) && toInstant(row.at);
-    return instant ? decodeAnnotation(row, instant, line) : bad(line, explainInvalid(schema, row));
+    const instant = z.validate(annotationSchema(), row) && toInstant(row.at);
+    return instant
+      ? decodeAnnotation(row, instant, line)
+      : readOdd(rowShapes().annotation, row, line, decodeAnnotation);
   }
   if (kind !== undefined && kind !== null) {
     return bad(line, {
@@ -116,10 +149,11 @@ function classify(row: Mapping, line: number): ParsedLine {
   if (row.event_type !== undefined) return decodeMilestone(row, line);
   if (RETROSPECTIVE_TYPES.includes(row.type)) return FOREIGN;
   if (row.wp_id === null && row.to_lane !== undefined) return { kind: 'orphan' };
-  const schema = transitionRowSchema();
   const wire = withAllKeys(row);
-  const instant = z.validate(schema, wire) && toInstant(wire.at);
-  return instant ? decodeTransition(wire, instant, line) : bad(line, explainInvalid(schema, wire));
+  const instant = z.validate(transitionRowSchema(), wire) && toInstant(wire.at);
+  return instant
+    ? decodeTransition(wire, instant, line)
+    : readOdd(rowShapes().transition, wire, line, decodeTransition);
 }
 
 /** Whether the part of a row that is kept as it stands nests too deep. The rest has a fixed shape. */

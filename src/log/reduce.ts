@@ -102,27 +102,29 @@ function applyAll(
     fold.apply(row);
     applied.push(row);
   };
-  /** The real rows that have been set aside since the last one that counted. */
-  const run: SetAside[] = [];
-  for (const row of rows) {
+  const putAside = (stale: readonly TransitionRow[]) => {
+    for (const row of stale)
+      setAside.push({ eventId: row.eventId, reason: 'stale-from-lane', row });
+  };
+  /** The real rows that did not start from the current lane, since the last one that did. */
+  let run: TransitionRow[] = [];
+  for (const [index, row] of rows.entries()) {
     const previous = applied.at(-1);
     const reason = previous && judge(row, previous);
-    if (reason) {
+    if (reason === 'stale-from-lane') run.push(row);
+    else if (reason) {
       if (reason === 'superseded-seed') fold.backfill(row);
-      (reason === 'stale-from-lane' ? run : setAside).push({ eventId: row.eventId, reason, row });
-      continue;
+      setAside.push({ eventId: row.eventId, reason, row });
+    } else {
+      apply(row);
+      if (run.length === 0) continue;
+      const next = rows[index + 1];
+      if (next && rules.isBridge(run, applied, next)) run.forEach(apply);
+      else putAside(run);
+      run = [];
     }
-    apply(row);
-    if (!previous || run.length === 0) continue;
-    const late = rules.lateRows(
-      run.map((entry) => entry.row),
-      row,
-      previous,
-    );
-    late.forEach(apply);
-    for (const entry of run.splice(0).slice(late.length)) setAside.push(entry);
   }
-  for (const entry of run) setAside.push(entry);
+  putAside(run);
   return applied;
 }
 

@@ -124,8 +124,8 @@ export interface EventLog {
   readonly annotations: readonly AnnotationRow[];
   readonly retrospectives: readonly RetrospectiveRow[];
   readonly milestones: readonly MilestoneRow[];
-  /** The rows that were passed over because they name no work package. */
-  readonly diagnostics: readonly Problem<'row-without-wp'>[];
+  /** The rows that name no work package and are passed over, or that count without one of their values. */
+  readonly diagnostics: readonly Problem<'row-without-wp' | 'row-key-invalid'>[];
 }
 
 export function actorName(

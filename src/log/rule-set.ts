@@ -33,14 +33,14 @@ export interface RuleSet {
     rows: readonly TransitionRow[],
   ) => (row: TransitionRow, previous: TransitionRow) => SetAsideReason | undefined;
   /**
-   * The rows of `run` that belong after `row`, although a slow clock stamped them before it. `run`
-   * holds the real rows that were set aside since `earlier`, the last one that counted.
+   * Whether rows that were set aside count after all, because a slow clock stamped them. `run` came
+   * just before the last applied row, and `next` comes just after it.
    */
-  readonly lateRows: (
+  readonly isBridge: (
     run: readonly TransitionRow[],
-    row: TransitionRow,
-    earlier: TransitionRow,
-  ) => readonly TransitionRow[];
+    applied: readonly TransitionRow[],
+    next: TransitionRow,
+  ) => boolean;
   /** Whether a claim survives a release that was written before it. */
   readonly remembersClaims: boolean;
 }
@@ -87,6 +87,6 @@ export const CHRONOLOGICAL: RuleSet = {
   isBackfill: () => false,
   order: (rows) => ({ rows }),
   judge: () => judgeByTime,
-  lateRows: () => [],
+  isBridge: () => false,
   remembersClaims: false,
 };

@@ -169,10 +169,10 @@ function buildSchemas() {
   return { transition, annotation: z.extend(envelope, { delta }) };
 }
 
-const schemas = /* @__PURE__ */ once(buildSchemas);
+export const rowShapes = /* @__PURE__ */ once(buildSchemas);
 
-export const transitionRowSchema = /* @__PURE__ */ compiledWhenBusy(() => schemas().transition);
-export const annotationSchema = /* @__PURE__ */ compiledWhenBusy(() => schemas().annotation);
+export const transitionRowSchema = /* @__PURE__ */ compiledWhenBusy(() => rowShapes().transition);
+export const annotationSchema = /* @__PURE__ */ compiledWhenBusy(() => rowShapes().annotation);
 
 export type WireTransition = z.output<ReturnType<typeof buildSchemas>['transition']>;
 export type WireAnnotation = z.output<ReturnType<typeof buildSchemas>['annotation']>;

@@ -2,7 +2,7 @@ import { isDisplayLane, Lane } from '../lane/lane.js';
 import { wpStateFor } from '../lane/state.js';
 import { isMadeUp } from '../log/made-up.js';
 import type { Replay } from '../log/reduce.js';
-import type { EventLog, TransitionRow } from '../log/rows.js';
+import type { EventLog } from '../log/rows.js';
 import type { Mapping } from '../schema/mapping.js';
 import { instantOf, latestOf, type Instant } from '../time/instant.js';
 
@@ -29,6 +29,11 @@ export function isFinished(lane: Lane): boolean {
 export function isStarted(lane: Lane): boolean {
   const { progressBucket, isBlocked } = wpStateFor(lane);
   return progressBucket !== 'not_started' && !isBlocked && lane !== Lane.Canceled;
+}
+
+/** Whether any work package is under way, or ever really was. */
+export function hasStarted(lanes: readonly Lane[], { transitions }: EventLog): boolean {
+  return lanes.some(isStarted) || transitions.some((row) => isStarted(row.to) && !isMadeUp(row));
 }
 
 /** `time` is undefined when `meta.json` does not say when. */
@@ -88,10 +93,10 @@ export function lifecycleOf(
   replays: readonly Replay[],
   lanes: readonly Lane[],
 ): Lifecycle {
-  const hasRealMove = (test: (row: TransitionRow) => boolean) =>
-    replays.some(({ applied }) => applied.some((row) => test(row) && !isMadeUp(row)));
   const resumesWorkAfter = (time: Instant) =>
-    hasRealMove((row) => row.instant > time && !isFinished(row.to));
+    replays.some(({ applied }) =>
+      applied.some((row) => row.instant > time && !isFinished(row.to) && !isMadeUp(row)),
+    );
   const standing = marksIn(meta).find((mark) => {
     const time = timeOf(mark, log);
     return !isReopenedAfter(time, log) && !(time && resumesWorkAfter(time));
@@ -99,6 +104,5 @@ export function lifecycleOf(
   if (standing) return standing.name;
   if (!lanes.some(isDisplayLane)) return 'draft';
   if (lanes.every(isFinished)) return 'finished';
-  const hasStarted = lanes.some(isStarted) || hasRealMove(({ to }) => isStarted(to));
-  return hasStarted ? 'active' : 'planned';
+  return hasStarted(lanes, log) ? 'active' : 'planned';
 }

@@ -1,16 +1,19 @@
 import { Lane } from '../lane/lane.js';
 import { wpStateFor } from '../lane/state.js';
+import { actorOf, agentName, isAnonymous, isSameAgent } from '../log/actor.js';
 import { isMadeUp } from '../log/made-up.js';
 import type { Replay, SetAside } from '../log/reduce.js';
-import { isRollback, type SetAsideReason } from '../log/rule-set.js';
+import { isClaim, isRollback, type SetAsideReason } from '../log/rule-set.js';
 import type { WPId } from '../log/wp-id.js';
 import { quote, type Problem } from '../problem/problem.js';
+import { isFinished } from './lifecycle.js';
 
 /** Something in a log that someone should look at. */
-export type LogDiagnostic = Problem<'row-set-aside' | 'merged-over-rejection'> & {
-  readonly wpId: WPId;
-  readonly eventId: string;
-};
+export type LogDiagnostic = (
+  | Problem<'row-set-aside' | 'merged-over-rejection'>
+  /** `agents` are the one whose claim counts, and the one whose row this is. */
+  | Problem<'rival-claim', { readonly agents: readonly [string, string] }>
+) & { readonly wpId: WPId; readonly eventId: string };
 
 const WHY_SET_ASIDE: Record<SetAsideReason, string> = {
   'duplicate-id': 'another row has the same id',
@@ -57,19 +60,37 @@ function rejectedAfterMerge({ applied }: Replay): LogDiagnostic[] {
   return [{ code: 'merged-over-rejection', wpId, eventId, line, message }];
 }
 
+/** Two clones claimed one stay in `planned`. A later claim settles it, as does the end of the work. */
+function rivalClaim(
+  { row, reason }: SetAside,
+  replay: Replay | undefined,
+): LogDiagnostic | undefined {
+  const winner = reason === 'stale-from-lane' && isClaim(row) && replay?.applied.findLast(isClaim);
+  if (!replay || !winner || winner.instant > row.instant || isFinished(replay.status.lane))
+    return undefined;
+  const agents = [agentName(actorOf(winner)), agentName(actorOf(row))] as const;
+  if ([winner, row].some(isMadeUp) || agents.some(isAnonymous) || isSameAgent(...agents))
+    return undefined;
+  const { wpId, eventId, line } = row;
+  const message = `${quote(agents[0])} (line ${winner.line}) and ${quote(agents[1])} both claimed ${wpId}, each in a clone of its own. Stop one of them; a release and a new claim then settle it.`;
+  return { code: 'rival-claim', wpId, eventId, line, agents, message };
+}
+
+function ignoredRow(entry: SetAside, replay: Replay | undefined): LogDiagnostic | undefined {
+  if (!couldMatter(entry, replay)) return undefined;
+  const { wpId, eventId, line, from, to } = entry.row;
+  const message = `Row ${eventId} (${wpId}, ${from} to ${to}) does not count: ${WHY_SET_ASIDE[entry.reason]} (${entry.reason}). Repeat the move if it should stand.`;
+  return { code: 'row-set-aside', wpId, eventId, line, message };
+}
+
 export function logDiagnostics(
   replays: ReadonlyMap<WPId, Replay>,
   setAside: readonly SetAside[],
 ): LogDiagnostic[] {
-  const ignored = setAside
-    .filter((entry) => couldMatter(entry, replays.get(entry.row.wpId)))
-    .map(({ row: { wpId, eventId, line, from, to }, reason }): LogDiagnostic => ({
-      code: 'row-set-aside',
-      wpId,
-      eventId,
-      line,
-      message: `Row ${eventId} (${wpId}, ${from} to ${to}) does not count: ${WHY_SET_ASIDE[reason]} (${reason}). Repeat the move if it should stand.`,
-    }));
+  const ignored = setAside.flatMap((entry) => {
+    const replay = replays.get(entry.row.wpId);
+    return rivalClaim(entry, replay) ?? ignoredRow(entry, replay) ?? [];
+  });
   const all = [...replays.values()];
   return [...ignored, ...all.flatMap(mergedOverRejection), ...all.flatMap(rejectedAfterMerge)];
 }

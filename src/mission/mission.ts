@@ -12,7 +12,7 @@ import type { WorkspacePlan } from './workspace.js';
 
 /** Something wrong in a mission that could still be read. */
 export type MissionDiagnostic =
-  | Problem<FileDiagnosticCode | 'row-without-wp' | 'invalid-request'>
+  | Problem<FileDiagnosticCode | 'row-without-wp' | 'row-key-invalid' | 'invalid-request'>
   | LogDiagnostic
   | HomeDiagnostic;
 

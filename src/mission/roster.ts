@@ -58,7 +58,7 @@ function readEntry(
   report: Report,
 ): RosterEntry {
   const checked = unwrapText(text)
-    .andThen(readWPFile)
+    .andThen((markdown) => readWPFile(markdown, path.id))
     .andThen((wp) => checkId(wp, path));
   const problems = checked.match(
     (wp) => [...wp.objections, ...wp.metadata.diagnostics],

@@ -49,7 +49,12 @@ export {
 export { advanceChange, answerChange, escalateChange } from './write/phase.js';
 export type { PhaseWriteError } from './write/phase.js';
 export { rejectReview, type Rejected } from './write/reject.js';
-export { repairMission, type Repaired, type RepairError } from './write/repair.js';
+export {
+  repairMission,
+  type Repaired,
+  type RepairError,
+  type RepairOptions,
+} from './write/repair.js';
 export { createRetrospective, type CreateRetrospectiveOptions } from './write/retrospective.js';
 export { setTaskDone } from './write/task.js';
 export type {

@@ -3,7 +3,7 @@ import { wpStateFor } from '../lane/state.js';
 import type { TransitionRow } from '../log/rows.js';
 import { quote, type FileCode, type Problem } from '../problem/problem.js';
 import { isBlank } from '../text/text.js';
-import type { ListedCycle } from './listing.js';
+import { checkedAgainst, type ListedCycle } from './listing.js';
 import { isSentinel } from './reference.js';
 
 /** The feedback that an implementer must address. */
@@ -52,7 +52,12 @@ export function standingFeedback(
   });
   if (lead.kind === 'review')
     return lead.review
-      .map((review) => ({ reference, path: review.file, review, diagnostics: [] }))
+      .map((review) => ({
+        reference,
+        path: review.file,
+        review: checkedAgainst(review, 'changes_requested'),
+        diagnostics: [],
+      }))
       .mapErr(unresolved);
   const { latest: review, diagnostics } = lead;
   return review

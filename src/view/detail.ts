@@ -2,7 +2,7 @@ import type { Verdict } from '../lane/context.js';
 import { Lane } from '../lane/lane.js';
 import { wpStateFor } from '../lane/state.js';
 import { isAnonymous, partsOf } from '../log/actor.js';
-import { implementerOf, type WPRows } from '../log/claim.js';
+import { implementerOf, isGeneric, type WPRows } from '../log/claim.js';
 import { historyOf, rowsOfWP, type HistoryEntry } from '../log/history.js';
 import { isBackfill, isMadeUp } from '../log/made-up.js';
 import { isSubtaskFinished, type SubtaskStatus, type TransitionRow } from '../log/rows.js';
@@ -12,9 +12,10 @@ import type { Mission } from '../mission/mission.js';
 import { unmetDependencies } from '../mission/readiness.js';
 import type { WorkPackage } from '../mission/work-package.js';
 import { workspaceOf, type Workspace } from '../mission/workspace.js';
-import type { ListedCycle } from '../review/listing.js';
+import { checkedAgainst, type ListedCycle } from '../review/listing.js';
 import { artifactPath, parseReviewPointer, pointerParts } from '../review/pointer.js';
 import { parseVerdict } from '../review/verdict.js';
+import { millisecondsOf } from '../time/instant.js';
 import { parseTasksDocument } from '../work-package/tasks-document.js';
 
 /** One subtask of a work package. */
@@ -28,8 +29,11 @@ export type Subtask = { readonly id: string; readonly title: string | null } &
 /** A review file, with the verdict of the last row that cites it. */
 export type Review = ListedCycle & { readonly verdict: Verdict | null };
 
-/** Whether work in progress has been abandoned. Planning work has no worktree to judge by. */
-export type Staleness = 'fresh' | 'stale' | 'not_applicable';
+/**
+ * Whether work in progress has been abandoned. Planning work has no worktree to judge by, and work
+ * with neither a real row nor a commit is `unknown`.
+ */
+export type Staleness = 'fresh' | 'stale' | 'unknown' | 'not_applicable';
 
 /** Everything about one work package. */
 export interface WorkPackageDetail {
@@ -78,6 +82,7 @@ const STALE_AFTER_MS = 10 * 60_000;
 function stalenessOf(
   mission: Mission,
   wp: WorkPackage,
+  start: TransitionRow | undefined,
   { exists, isHolderAlive, lastCommitMs, nowMs }: WorktreeFacts,
 ): Staleness | null {
   if (wp.lane !== Lane.InProgress) return null;
@@ -85,9 +90,11 @@ function stalenessOf(
     mission.workspacePlan?.planningWPIds.includes(wp.id) ||
     wp.metadata?.executionMode === 'planning_artifact';
   if (isPlanning && !exists) return 'not_applicable';
-  return exists && !isHolderAlive && lastCommitMs !== null && nowMs - lastCommitMs > STALE_AFTER_MS
-    ? 'stale'
-    : 'fresh';
+  const startMs = start && !isMadeUp(start) ? millisecondsOf(start.instant) : null;
+  if (isHolderAlive) return 'fresh';
+  const times = [startMs, lastCommitMs].filter((time) => time !== null);
+  if (times.length === 0) return 'unknown';
+  return nowMs - Math.max(...times) > STALE_AFTER_MS ? 'stale' : 'fresh';
 }
 
 function subtasksOf({ id: wpId, metadata, status }: WorkPackage, tasksDocument: string): Subtask[] {
@@ -108,9 +115,10 @@ const isName = (name: unknown): name is string => typeof name === 'string' && !i
 /** Work that has gone back to `planned` still shows who last had it. */
 function implementerIn({ applied, annotations }: WPRows): string | null {
   const agent = applied.findLast((row) => isClaim(row) && !isMadeUp(row))?.policyMetadata?.agent;
-  if (isName(agent)) return agent;
+  if (typeof agent === 'string' && !isGeneric(agent)) return agent;
   const end = applied.findLastIndex(({ to }) => isStarted(to)) + 1;
-  const name = implementerOf({ applied: applied.slice(0, end), annotations });
+  const rows = applied.slice(0, end);
+  const name = implementerOf({ rows, applied: rows, annotations });
   return isName(name) ? partsOf(name).tool : null;
 }
 
@@ -160,10 +168,13 @@ export function detailOf(mission: Mission, wp: WorkPackage, facts: DetailFacts):
       .filter(({ id }) => wanted.has(id))
       .map(({ id, title, lane }) => ({ id, title, lane, isMet: !unmet.has(id) })),
     history: historyOf(mission.log, wp.id),
-    reviews: facts.reviews.map((review) => ({ ...review, verdict: verdictOn(review, applied) })),
+    reviews: facts.reviews.map((review) => {
+      const verdict = verdictOn(review, applied);
+      return { ...checkedAgainst(review, verdict), verdict };
+    }),
     implementer: implementerIn(rows),
     reviewer: reviewerIn(applied),
     workspace: workspace && { ...workspace, exists: facts.worktree.exists },
-    staleness: stalenessOf(mission, wp, facts.worktree),
+    staleness: stalenessOf(mission, wp, applied.at(-1), facts.worktree),
   };
 }

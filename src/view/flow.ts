@@ -1,5 +1,6 @@
 import { Lane, LANES } from '../lane/lane.js';
 import { wpStateFor } from '../lane/state.js';
+import { isAtWork } from '../log/claim.js';
 import { appliedByWP } from '../log/history.js';
 import { isBackfill, isMadeUp } from '../log/made-up.js';
 import type { TransitionRow } from '../log/rows.js';
@@ -7,6 +8,7 @@ import type { WPId } from '../log/wp-id.js';
 import type { Mission } from '../mission/mission.js';
 import type { Problem } from '../problem/problem.js';
 import { isReviewClaim, isSentinel } from '../review/reference.js';
+import { isBlank } from '../text/text.js';
 import { instantOf, invalidTime, millisecondsOf, type Time } from '../time/instant.js';
 
 /** How one work package moved through the lanes. A figure that the log cannot support is null. */
@@ -76,12 +78,15 @@ function timeInLaneOf(arrivals: readonly Arrival[], now: number | null): WPFlow[
 
 const isAccepted = ({ lane }: Arrival) => wpStateFor(lane).isMergeReady;
 
-/** Leaving `approved` or `done` is a reopening, and no rejection. */
+/** Leaving `approved` or `done` is a reopening, and taking work back with no word on it is a withdrawal. */
 function isRejection({ row, lane, time }: Arrival, previous: Arrival | undefined): boolean {
-  if (!previous || time === null || isAccepted(previous)) return false;
-  const endsReview = previous.lane === Lane.ForReview || previous.lane === Lane.InReview;
-  if (endsReview) return lane === Lane.Planned || lane === Lane.Claimed || lane === Lane.InProgress;
-  return lane === Lane.Planned && row.reviewRef !== null && !isSentinel(row.reviewRef);
+  if (!previous || time === null || isAccepted(previous) || previous.lane === Lane.Blocked)
+    return false;
+  if (lane !== Lane.Planned && !isAtWork(lane)) return false;
+  const hasFeedback = !isBlank(row.reviewRef) && !isSentinel(row.reviewRef ?? '');
+  if (previous.lane === Lane.ForReview)
+    return hasFeedback || (row.reviewResult ?? row.evidence) !== null;
+  return previous.lane === Lane.InReview || (lane === Lane.Planned && hasFeedback);
 }
 
 function flowOfOne(id: WPId, applied: readonly TransitionRow[], now: number | null): WPFlow {
@@ -89,7 +94,7 @@ function flowOfOne(id: WPId, applied: readonly TransitionRow[], now: number | nu
   const arrivals = arrivalsIn(rows);
   const finish = arrivals[arrivals.findLastIndex((arrival) => !isAccepted(arrival)) + 1];
   const firstReal = rows.find((row) => !isMadeUp(row));
-  const start = arrivals.find(({ row }) => row.to === Lane.Claimed || row.to === Lane.InProgress);
+  const start = arrivals.find(({ row }) => isAtWork(row.to));
   const rejected = arrivals.map((arrival, index) => isRejection(arrival, arrivals[index - 1]));
   const approval = arrivals.findIndex(isAccepted);
   // A backfill ended its last real stay, so the length of that stay is unknown.

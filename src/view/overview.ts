@@ -1,7 +1,7 @@
 import { mapLanes, type Lane } from '../lane/lane.js';
 import { isOnBoard } from '../mission/board.js';
 import { TASKS_FILE } from '../mission/layout.js';
-import type { Lifecycle } from '../mission/lifecycle.js';
+import { hasStarted, type Lifecycle } from '../mission/lifecycle.js';
 import type { Mission } from '../mission/mission.js';
 import { nextStep, type NextStep } from '../mission/next-step.js';
 import { progressOf, type Progress } from '../mission/progress.js';
@@ -57,11 +57,11 @@ function phasesOf(mission: Mission, cards: readonly WorkPackage[]): Phases {
     state.progressBucket === 'review' || state.isMergeReady;
   const phase = (
     isOver: (wp: WorkPackage) => boolean,
-    hasBegun: (wp: WorkPackage) => boolean,
+    hasBegun: boolean,
   ): { status: PhaseStatus } => {
     if (cards.length > 0 && cards.every((wp) => isOver(wp) || wp.state.isTerminal))
       return { status: 'complete' };
-    return { status: cards.some(hasBegun) ? 'in_progress' : 'pending' };
+    return { status: hasBegun ? 'in_progress' : 'pending' };
   };
   return {
     specify: planningPhase(mission, 'spec.md', 'Specify'),
@@ -69,9 +69,12 @@ function phasesOf(mission: Mission, cards: readonly WorkPackage[]): Phases {
     tasks: planningPhase(mission, TASKS_FILE, 'Tasks'),
     implement: phase(
       isSubmitted,
-      ({ state }) => state.progressBucket !== 'not_started' && !state.isBlocked,
+      hasStarted(
+        cards.map(({ lane }) => lane),
+        mission.log,
+      ),
     ),
-    review: phase(() => false, isSubmitted),
+    review: phase(() => false, cards.some(isSubmitted)),
   };
 }
 

@@ -116,8 +116,17 @@ function caseObjections(fields: WPFields): Problem<WPFileCode>[] {
     }));
 }
 
+const NO_ID = {
+  code: 'wp-field-missing',
+  field: 'work_package_id',
+  message: `"work_package_id" is missing, so the id in the file's name is used. Add it for Spec Kitty.`,
+} as const;
+
 /** Reads whatever is unambiguous, so that a board stays right where a strict check would stop. */
-export function readWPFile(markdown: unknown): Result<WPFile, Problem<WPFileCode>> {
+export function readWPFile(
+  markdown: unknown,
+  idInName?: string,
+): Result<WPFile, Problem<WPFileCode>> {
   const objections: Problem<WPFileCode>[] = [];
   return parseMarkdown(markdown)
     .orElse((problem) => {
@@ -125,13 +134,17 @@ export function readWPFile(markdown: unknown): Result<WPFile, Problem<WPFileCode
       objections.push(problem);
       return parseMarkdown(String(markdown).trimStart());
     })
-    .andThen(({ frontmatter, body }) =>
-      checkWPFields(frontmatter).map(({ fields, objections: wrongValues }) => ({
+    .andThen(({ frontmatter, body }) => {
+      const needsId = idInName !== undefined && !frontmatter.work_package_id;
+      if (needsId) objections.push(NO_ID);
+      return checkWPFields(
+        needsId ? { ...frontmatter, work_package_id: idInName } : frontmatter,
+      ).map(({ fields, objections: wrongValues }) => ({
         metadata: toMetadata(fields, frontmatter),
         body,
         objections: [...objections, ...wrongValues, ...caseObjections(fields)],
-      })),
-    );
+      }));
+    });
 }
 
 /** Reads the text of a `tasks/WP*.md`. Unknown keys never refuse a file. */

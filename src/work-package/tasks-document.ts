@@ -6,6 +6,8 @@ import { dependenciesAt } from './listed-dependencies.js';
 export interface ListedSubtask {
   readonly title: string | null;
   readonly isTicked: boolean;
+  /** A line with neither a checkbox nor a table may be prose that only begins with the id. */
+  readonly isBare: boolean;
 }
 
 /** What a mission's `tasks.md` says of one work package. */
@@ -17,8 +19,10 @@ export interface TasksSection {
 
 const FENCE = /^\s*(`{3,}|~{3,})(.*)/;
 const HEADING = /^#{2,4}\s.*?\b(WP\d+)\b/;
-const CHECKBOX = /^\s*[-*+]\s+\[([\sxXD])\]\s+(\*\*)?(T\d{3,})(?!\w|\.\d)(\*\*)?(.*)/;
-const ID_CELL = /^(?:\*\*)?(T\d{3,})(?:\*\*)?$/;
+/** An id that begins a range or a list, such as `T001-T004`, begins no row. */
+const ROW =
+  /^\s*(?:(?:[-*+]|\d+[.)]|#+)\s+)?(?:\[([\sxXD])\]\s+)?(\*\*)?(T\d+[a-z]?)(?!\w|\.\d|\s?[-–,/]\s?T\d)(\*\*)?(.*)/;
+const ID_CELL = /^(?:\*\*)?(T\d+[a-z]?)(?:\*\*)?$/;
 
 /** Gives a test for whether a line belongs to a code block. It must see every line, in order. */
 function codeDetector(): (line: string) => boolean {
@@ -42,14 +46,15 @@ function titleFrom(text: string): string | null {
   return withoutLead(withoutLead(plain).replace(/^\[P\]/, '')).trim() || null;
 }
 
-/** The subtask that a checkbox or a table's row lists. Only a row can name its work package. */
+/** The subtask that a line lists. Only a table's row can name its work package. */
 function subtaskIn(text: string): (ListedSubtask & { id: string; wpId?: string }) | undefined {
-  const [, mark, opening = '', boxId, closing, rest = ''] = CHECKBOX.exec(text) ?? [];
+  const [, mark, opening = '', boxId, closing, rest = ''] = ROW.exec(text) ?? [];
   if (boxId)
     return {
       id: boxId,
       title: titleFrom(closing ? rest : opening + rest),
       isTicked: !isBlank(mark),
+      isBare: mark === undefined,
     };
   if (!text.trimStart().startsWith('|')) return undefined;
   const [, first = '', title = '', ...others] = text.split(/(?<!\\)\|/);
@@ -61,6 +66,7 @@ function subtaskIn(text: string): (ListedSubtask & { id: string; wpId?: string }
     id,
     title: titleFrom(title.replaceAll('\\|', '|')),
     isTicked: /\[[xXD]\]/.test(cells),
+    isBare: false,
     ...(wpId && { wpId }),
   };
 }
@@ -86,8 +92,9 @@ export function parseTasksDocument(markdown: string): ReadonlyMap<string, TasksS
     if (subtask && owner !== undefined) {
       // A summary table and a checklist often list the same subtask, and only one gets ticked.
       const { subtasks } = sectionOf(owner);
-      const { title, isTicked } = subtasks.get(subtask.id) ?? subtask;
-      subtasks.set(subtask.id, { title, isTicked: isTicked || subtask.isTicked });
+      const first = subtasks.get(subtask.id) ?? subtask;
+      const { title, isBare } = first.isBare && !subtask.isBare ? subtask : first;
+      subtasks.set(subtask.id, { title, isBare, isTicked: first.isTicked || subtask.isTicked });
     }
     const ids = dependenciesAt(document, line);
     if (ids !== null && current !== undefined)

@@ -5,7 +5,7 @@ import { actorOf, agentName, isSameAgent, type Actor } from '../log/actor.js';
 import { appliedTransitions } from '../log/history.js';
 import type { Mission } from '../mission/mission.js';
 import type { WorkPackage } from '../mission/work-package.js';
-import { storableReference } from '../review/reference.js';
+import { FORCE_SENTINEL, storableReference } from '../review/reference.js';
 import { admit, type Batch } from './gate.js';
 import { planMove } from './move.js';
 import { notUnderReview, type RefusalsByKind } from './refusal.js';
@@ -61,11 +61,15 @@ export function planRelease(
   wp: WorkPackage,
   { wpId, actor, reason, claim }: ReleaseRequest,
 ): Result<Batch, RefusalsByKind['release']> {
-  const isReview = wp.claim?.role === 'reviewer';
-  const [from, to] = [wp.lane, isReview ? Lane.ForReview : Lane.Planned] as const;
+  const review = wp.claim?.role === 'reviewer' ? wp.claim : null;
+  const [from, to] = [wp.lane, review ? Lane.ForReview : Lane.Planned] as const;
   const force = !allowedTargets(from).includes(to);
   // Spec Kitty lets nobody but the agent in its slot move the work package on.
   const annotation = { releaseRuntimeClaim: true };
-  const step = { wpId, actor, from, to, force, reason, annotation };
+  // Spec Kitty 3.2 takes a review that ends with no result for damage, and approves no later one.
+  const reviewResult = review
+    ? { reviewer: review.holder, verdict: 'released', reference: FORCE_SENTINEL }
+    : undefined;
+  const step = { wpId, actor, from, to, force, reason, annotation, reviewResult };
   return admit(mission, wp, proposalOf(step), { claim });
 }

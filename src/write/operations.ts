@@ -2,6 +2,7 @@ import { err, Result } from 'neverthrow';
 import { Lane } from '../lane/lane.js';
 import { isNumberedId } from '../log/wp-id.js';
 import { canceledWorkBlockers } from '../mission/canceled-work.js';
+import { dependencyGraphOf } from '../mission/dependency-graph.js';
 import { mergeBlockersOf } from '../mission/merge-readiness.js';
 import { workPackageOf, wpNotFound, type Mission, type WPNotFound } from '../mission/mission.js';
 import { withoutCanceled } from '../mission/readiness.js';
@@ -37,11 +38,16 @@ function planSeed(mission: Mission, { actor }: SeedRequest): Planned<'seed'> {
     ({ lane, file }) => lane === Lane.Genesis && file !== null,
   );
   const odd = unseeded.find(({ id }) => !isNumberedId(id));
-  return odd
-    ? err(invalidWPId(odd.id))
-    : admitEach(mission, unseeded, ({ id }) =>
-        along(Lane.Genesis, Lane.Planned, { wpId: id, actor }),
-      );
+  if (odd) return err(invalidWPId(odd.id));
+  const ids = new Set(unseeded.map(({ id }) => id));
+  for (const problem of dependencyGraphOf(mission).problems) {
+    const members = problem.code === 'dependency-cycle' ? problem.cycle : [problem.wpId];
+    if (problem.code !== 'unknown-dependency' && members.some((id) => ids.has(id)))
+      return err(problem);
+  }
+  return admitEach(mission, unseeded, ({ id }) =>
+    along(Lane.Genesis, Lane.Planned, { wpId: id, actor }),
+  );
 }
 
 function planAnnotation(

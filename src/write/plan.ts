@@ -160,6 +160,11 @@ function numberAfter(added: EventLog, { log }: Mission, { lineCount }: WriteFact
   };
 }
 
+const unreadable = (field: string): CommonRefusal => ({
+  code: 'invalid-request',
+  message: `The request gives a row that Spec Kitty would not accept: ${field} has the wrong shape.`,
+});
+
 export function stampBatches(
   mission: Mission,
   batches: readonly Batch[],
@@ -198,6 +203,7 @@ export function stampBatches(
       code: code === 'input-too-large' || code === 'input-too-deep' ? code : 'invalid-request',
       message: `The request gives a row that no reader would accept. ${bad?.message ?? message}`,
     }))
+    .andThrough(({ diagnostics: [odd] }) => (odd ? err(unreadable(odd.field ?? 'A value')) : ok()))
     .andThrough((added) => checkEffective(before, added, mission.log))
     .andThrough((added) => checkReadable(added, mission, stamps))
     .map((added) => ({ text, rows: numberAfter(added, mission, stamps) }));

@@ -1,6 +1,7 @@
 import type { Lane } from '../lane/lane.js';
 import type { TransitionError } from '../lane/transition.js';
 import type { WPId } from '../log/wp-id.js';
+import type { DependencyProblem } from '../mission/dependency-graph.js';
 import type { LanesInvalid, NotClaimable } from '../mission/entry.js';
 import type { WPMergeBlocker } from '../mission/merge-readiness.js';
 import type { WPNotFound } from '../mission/mission.js';
@@ -48,7 +49,7 @@ export interface RefusalsByKind {
     | InvalidWPId
     | Problem<PointerCode | 'pointer-legacy' | 'pointer-legacy-malformed' | 'evidence-malformed'>
     | Problem<'subtask-roster-unreadable', { readonly wpId: string }>;
-  seed: GateRefusal | InvalidWPId;
+  seed: GateRefusal | InvalidWPId | Exclude<DependencyProblem, { code: 'unknown-dependency' }>;
   'start-implementation':
     | GateRefusal
     | WPNotFound

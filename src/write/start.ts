@@ -28,7 +28,7 @@ function rework(mission: Mission, wp: WorkPackage, move: Fields, note: string): 
     mission.lanesFile === 'read'
       ? { reviewRef: FORCE_SENTINEL, reason: isOwn ? note : `Operator force: ${note}` }
       : { reason: note };
-  const isNamed = (implementer ?? wp.runtimeAgent) !== null;
+  const isNamed = wp.runtimeAgent !== null || !isSameAgent(implementer ?? move.actor, move.actor);
   const annotation = { ...(isNamed && { agent: actorName(move.actor) }), ...move.annotation };
   return proposalOf({
     ...move,

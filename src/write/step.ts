@@ -1,3 +1,4 @@
+import type { ReviewResult } from '../lane/context.js';
 import type { DisplayLane, Lane } from '../lane/lane.js';
 import type { NextLane } from '../lane/table.js';
 import { encodeDelta } from '../log/encode-row.js';
@@ -6,7 +7,8 @@ import { isMapping } from '../schema/mapping.js';
 import type { MoveFields, WPRequest } from './requests.js';
 
 /** One move of a work package. */
-export interface Step extends MoveFields {
+export interface Step extends Omit<MoveFields, 'reviewResult'> {
+  readonly reviewResult?: ReviewResult<string> | undefined;
   readonly from: Lane;
   /** Whether the row is marked as forced, as every move that the table lacks must be. */
   readonly force?: boolean | undefined;

@@ -135,14 +135,16 @@ describe('status.json', () => {
   it('passes under either rule set', () => {
     const skewed = withRows(
       move(5, 'WP01', 'planned', 'claimed'),
-      move(3, 'WP01', 'claimed', 'in_progress'),
+      move(6, 'WP01', 'in_progress', 'for_review'),
     );
     const texts = [1, 2].map((version) => must(renderStatusJson(skewed.log, { version })));
     expect(texts.map((text) => JSON.parse(text).work_packages.WP01.lane)).toEqual([
+      'for_review',
       'claimed',
-      'in_progress',
     ]);
-    expect(texts.flatMap((text) => check(text, skewed))).toEqual([]);
+    expect(texts.flatMap((text) => check(text, skewed))).toEqual(
+      Array(2).fill('warning row-set-aside'),
+    );
   });
 
   it('reports a file that is broken, missing or alone', () => {

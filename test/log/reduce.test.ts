@@ -14,7 +14,9 @@ function parseMeta(text) {
 describe('status.json version 1', () => {
   it.each(vectors('reduce'))(
     '$name',
-    ({ log, meta, expected: { status_json, error, line, salvaged } }) => {
+    ({ log, meta, expected: { status_json, error, line, salvaged, diagnostic } }) => {
+      if (diagnostic)
+        return expect(must(parseEventLog(log)).diagnostics).toMatchObject([{ code: diagnostic }]);
       const render = (rows) => renderStatusJson(rows, { meta: parseMeta(meta), version: 1 });
       const result = parseEventLog(log ?? '').andThen(render);
       if (!error) return expect(must(result)).toBe(status_json);
@@ -46,6 +48,8 @@ describe('the causal rules', () => {
 
   it.each(vectors('causal'))('$name', ({ log, expected }) => {
     const parsed = parseEventLog(log);
+    if (expected.diagnostic)
+      return expect(must(parsed).diagnostics).toMatchObject([{ code: expected.diagnostic }]);
     if (expected.error)
       return expect(errorOf(parsed)).toMatchObject({ code: expected.error, line: expected.line });
     const status = JSON.parse(must(renderStatusJson(must(parsed), { version: 2 })));

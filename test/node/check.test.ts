@@ -188,8 +188,10 @@ describe('examples/check.ts', () => {
     const commands = stdout.split(/[\r\n]/).filter((line) => /^\s*::|##\[/.test(line));
     expect(status).toBe(1);
     expect(
-      commands.map((line) => /^::error file=[^,:]+(?:,line=\d+)?,title=([\w-]+)::/.exec(line)?.[1]),
-    ).toEqual(['status-lanes-differ', 'illegal-transition', 'meta-unreadable']);
+      commands.map(
+        (line) => /^::(?:error|warning) file=[^,:]+(?:,line=\d+)?,title=([\w-]+)::/.exec(line)?.[1],
+      ),
+    ).toEqual(['status-lanes-differ', 'illegal-transition', 'meta-unreadable', 'wp-file-missing']);
     expect(commands.join()).not.toMatch(/%0A|##\[/);
     expect(stdout).toMatch(/^- 001-demo WP02 .*: wp-added to approved$/m);
   });

@@ -137,6 +137,20 @@ describe('who did the work', () => {
     ['its actor, when the agent is a marker', [claim('__resolved_agent_absent__')], 'ivy'],
     ['nobody in a made-up claim', [claim('rita', 'migration:backfill')], null],
     [
+      'the submitter, when the claim names nobody',
+      [
+        claim('user', 'implement-command'),
+        [2, 'in_progress', { actor: 'user' }],
+        [3, 'for_review', { actor: 'codex' }],
+      ],
+      'codex',
+    ],
+    [
+      'not whoever unblocked it',
+      [claim(null), [2, 'blocked'], [3, 'in_progress', { actor: 'boss' }]],
+      'ivy',
+    ],
+    [
       'the last to claim',
       [
         claim('codex'),
@@ -241,9 +255,9 @@ describe('staleness', () => {
 
   it('goes by the last commit of its own in a real worktree', async () => {
     const { root, worktree, state, addWorktree } = inProgress(null);
-    expect(await state()).toEqual(['fresh', false]);
+    expect(await state()).toEqual(['stale', false]);
     addWorktree();
-    expect(await state()).toEqual(['fresh', true]);
+    expect(await state()).toEqual(['stale', true]);
     commitAt(worktree, 11);
     expect(await state()).toEqual(['stale', true]);
     commitAt(root, 1);
@@ -251,6 +265,8 @@ describe('staleness', () => {
     expect(await state()).toEqual(['stale', true]);
     commitAt(worktree, 2);
     expect(await state()).toEqual(['fresh', true]);
+    git(root, 'worktree', 'remove', worktree);
+    expect(await state()).toEqual(['fresh', false]);
   });
 
   it.each([
@@ -277,15 +293,33 @@ describe('staleness', () => {
   it('does not count what it inherited from a remote-tracking branch', async () => {
     const { root, worktree, state, addWorktree } = inProgress(null);
     addWorktree();
-    commitAt(worktree, 60);
+    commitAt(worktree, 1);
     git(root, 'update-ref', 'refs/remotes/origin/kitty/mission-001-demo', BRANCH);
-    expect(await state()).toEqual(['fresh', true]);
+    expect(await state()).toEqual(['stale', true]);
   });
 
-  it('is fresh in a folder that git does not know, and does not apply to planning', async () => {
+  it.each([
+    ['a recent start', { at: new Date().toISOString() }, 'fresh'],
+    ['an old start', {}, 'stale'],
+    ['a start that was made up', { at: new Date().toISOString(), actor: 'migration' }, 'unknown'],
+    [
+      'a process id from before the machine started',
+      { policy_metadata: { shell_pid: process.pid, shell_pid_created_at: '1000.5' } },
+      'stale',
+    ],
+  ])('with no commit, and %s, is %j', async (_, fields, expected) => {
+    const rows = rowsOf([
+      [0, 'planned'],
+      [1, 'claimed', fields],
+      [2, 'in_progress', fields],
+    ]);
+    expect((await detailOf(rows)).staleness).toBe(expected);
+  });
+
+  it('goes by the claim in a folder that git does not know, and does not apply to planning', async () => {
     const { worktree, state } = inProgress(null);
     mkdirSync(worktree, { recursive: true });
-    expect(await state()).toEqual(['fresh', true]);
+    expect(await state()).toEqual(['stale', true]);
     expect(await state('WP02')).toEqual(['not_applicable', undefined]);
     const file = wpFile({ id: 'WP01' }).replace(
       'title',
@@ -486,7 +520,7 @@ it("reaches every fact of Spec Kitty's status contract", async () => {
     implementer: 'codex',
     reviewer: 'rita',
     subtaskProgress: { finished: 1, total: 2 },
-    staleness: 'fresh',
+    staleness: 'stale',
     dependencies: [{ id: 'WP02', title: 'Part WP02', lane: 'canceled', isMet: true }],
     subtasks: [
       { id: 'T001', title: 'Dig', status: 'done' },

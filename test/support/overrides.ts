@@ -17,6 +17,10 @@ const replayed = ([setAside, fields, reason = 'stale-from-lane'], expected) => (
   work_packages: merged(expected.work_packages, 'WP01', fields),
 });
 const withIssues = (expected, issues) => ({ ...expected, issues: [...expected.issues, ...issues] });
+const ODD_KEY = [
+  'A key that decides no lane damages no log',
+  () => ({ diagnostic: 'row-key-invalid' }),
+];
 const inStatus = (edit) => (expected) => ({ status_json: edit(expected.status_json) });
 
 /**
@@ -26,15 +30,24 @@ const inStatus = (edit) => (expected) => ({ status_json: edit(expected.status_js
 export const OVERRIDES = {
   reduce: [
     [
-      'actor-null force-string lone-surrogate',
+      'force-string lone-surrogate',
       'A value of the wrong type is refused',
       refused('invalid-row', { line: 1 }),
     ],
+    ['at-number at-not-a-time', 'A value of the wrong type is refused', refused('invalid-row')],
     [
-      'at-number at-not-a-time subtasks-array delta-null policy-metadata-string tracker-refs-string review-override-null-fields',
-      'A value of the wrong type is refused',
-      refused('invalid-row'),
+      'actor-missing-key actor-extra-key actor-number-field actor-null missing-actor missing-execution_mode',
+      ...ODD_KEY,
     ],
+    [
+      'evidence-without-review evidence-repo-incomplete verdict-incomplete policy-metadata-string',
+      ...ODD_KEY,
+    ],
+    [
+      'subtasks-array delta-null tracker-refs-string annotation-pid-bad annotation-subtask-bad-status',
+      ...ODD_KEY,
+    ],
+    ['review-override-missing-key review-override-null-fields', ...ODD_KEY],
     ['nan-literal', 'NaN is not JSON', refused('invalid-json')],
     [
       'torn-last-line bad-middle-row',
@@ -139,18 +152,10 @@ export const OVERRIDES = {
   ],
   roles: [['role-15', 'A blank name is no role', refused('role-empty')]],
   causal: [
-    eachWith(
-      'Rows from a slow clock are replayed once their lane is reached',
-      {
-        'order-row-at-floor-not-delayed': [[], { lane: 'claimed', last_event_id: eventId(40) }],
-        'order-tied-exit-is-not-early': [[], {}],
-        'order-fast-clock-claim-not-repaired': [
-          [],
-          { lane: 'for_review', last_event_id: eventId(40) },
-        ],
-      },
-      replayed,
-    ),
+    [
+      'invalid-subtask-uninitialized invalid-profile-source-unknown invalid-profile-source-null invalid-profile-source-without-profile',
+      ...ODD_KEY,
+    ],
     eachWith(
       'A merge always counts',
       {

@@ -16,7 +16,15 @@ export const lanesJson = (workspaces, dependsOn = {}) =>
 /** A mission in memory, whose log grows with each write that the planner accepts. Each write gives its code. */
 export function play(
   wps,
-  { meta, lanes, dependsOn, version, files: extra, headOf = () => HEAD } = {},
+  {
+    meta,
+    lanes,
+    dependsOn,
+    version,
+    files: extra,
+    facts: clock = stamps(),
+    headOf = () => HEAD,
+  } = {},
 ) {
   const files = {
     ...missionFiles(
@@ -26,7 +34,6 @@ export function play(
     ...(lanes && { 'lanes.json': lanesJson(lanes, dependsOn) }),
     ...extra,
   };
-  const facts = { ...stamps(), headOf, existingFiles: [] };
   const built = new Map();
   const mission = () => {
     const key = Object.values(files).join();
@@ -37,7 +44,11 @@ export function play(
     return read;
   };
   const plan = (request) =>
-    (request.kind === 'reject' ? planRejection : planWrite)(mission(), request, facts);
+    (request.kind === 'reject' ? planRejection : planWrite)(mission(), request, {
+      ...clock,
+      headOf,
+      existingFiles: [],
+    });
   const write = (kind, actor, wpId = 'WP01', fields = {}) => {
     const planned = plan({ kind, wpId, actor, reviewer: actor, ...fields });
     if (planned.isOk()) files['status.events.jsonl'] += planned.value.text;

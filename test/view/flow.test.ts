@@ -53,13 +53,40 @@ describe('one work package', () => {
   });
 
   it.each([
+    ['a withdrawal', [[60, 'in_progress', { ...FORCED, review_ref: 'force-override' }]], 0],
+    [
+      'an unblocking',
+      [
+        [50, 'blocked'],
+        [60, 'planned', FEEDBACK],
+      ],
+      0,
+    ],
+    [
+      'a verdict with no file',
+      [
+        [
+          60,
+          'planned',
+          { review_result: { reviewer: 'rex', verdict: 'changes_requested', reference: 'PR 7' } },
+        ],
+      ],
+      1,
+    ],
+  ])('after %s has %j', (_, steps, rejections) => {
+    expect(flow(...SUBMITTED, ...steps).rejections).toBe(rejections);
+  });
+
+  it.each([
     ['for_review', 'planned'],
     ['for_review', 'in_progress'],
     ['in_review', 'planned'],
     ['in_review', 'claimed'],
     ['in_review', 'in_progress'],
   ])('counts %s to %s as a rejection', (from, to) => {
-    expect(flow(...SUBMITTED, [50, from], [60, to], [90, 'approved'])).toMatchObject({
+    expect(
+      flow(...SUBMITTED, [50, from], [60, to, from === 'for_review' && FEEDBACK], [90, 'approved']),
+    ).toMatchObject({
       rejections: 1,
       isFirstPass: false,
       cycleTimeMs: 80_000,
@@ -198,7 +225,7 @@ describe('a mission', () => {
           [0, 'planned'],
           [10, 'claimed'],
           [20, 'for_review'],
-          [30, 'planned'],
+          [30, 'planned', FEEDBACK],
           [50, 'done'],
         ],
         'WP02',

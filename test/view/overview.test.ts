@@ -68,7 +68,7 @@ it.each([
   [[], 'pending', 'pending'],
   [['planned', 'blocked', null], 'pending', 'pending'],
   [['planned', 'claimed'], 'in_progress', 'pending'],
-  [['planned', 'canceled'], 'in_progress', 'pending'],
+  [['planned', 'canceled'], 'pending', 'pending'],
   [['in_progress', 'for_review'], 'in_progress', 'in_progress'],
   [['done', null], 'in_progress', 'in_progress'],
   [['for_review', 'in_review', 'canceled'], 'complete', 'in_progress'],

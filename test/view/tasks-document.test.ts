@@ -24,16 +24,24 @@ it.each([
   ['| T001 | Dig | WP01 | [D] |', 'Dig', true],
   ['| **T001** | [P] Dig | [P] |', 'Dig', false],
   ['| T001 | Follow WP02 \\| WP03 [x]', 'Follow WP02 | WP03 [x]', false],
+  ['- T001 Dig', 'Dig', false],
+  ['T001: Dig', 'Dig', false],
+  ['[x] T001 Dig', 'Dig', true],
+  ['1. **T001** Dig', 'Dig', false],
+  ['### T001 – Dig', 'Dig', false],
   ['| T001 |', null, false],
 ])('reads %s', (line, title, isTicked) => {
-  expect(parse('## WP01', line).get('WP01').subtasks.get('T001')).toEqual({ title, isTicked });
+  expect(parse('## WP01', line).get('WP01').subtasks.get('T001')).toMatchObject({
+    title,
+    isTicked,
+  });
 });
 
 it.each([
-  '- [x] T01 Dig',
-  '- [x] T001a Dig',
+  '- T001-T004 run in order',
+  'T001, T002',
+  '- [x] T001ab Dig',
   '- [x] T001.2 Dig',
-  '- T001 Dig',
   '| Id | T001 |',
   '|',
   'a | T001 | Dig',
@@ -66,7 +74,16 @@ it('takes the first title, and a tick from any row', () => {
     '- [x] T001 Second',
     '- [ ] T001 Third',
   ).get('WP01');
-  expect([...subtasks]).toEqual([['T001', { title: 'First', isTicked: true }]]);
+  expect([...subtasks]).toMatchObject([['T001', { title: 'First', isTicked: true }]]);
+});
+
+it('takes short and lettered ids, and prefers a checkbox to prose', () => {
+  const lines = ['## WP01', 'T006b comes last.', '- [ ] T006b Dig', '| T01 | Fill |'];
+  const { subtasks } = parse(...lines).get('WP01');
+  expect([...subtasks]).toMatchObject([
+    ['T006b', { title: 'Dig' }],
+    ['T01', { title: 'Fill' }],
+  ]);
 });
 
 it.each([

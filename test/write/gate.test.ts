@@ -226,6 +226,11 @@ describe("the CLI's rows", () => {
       'bob',
     ],
     [
+      'an agent that resumes for a stand-in',
+      [claim('unknown'), note(2, 'WP01', { role: 'implementer' }, { actor: 'bob' })],
+      'bob',
+    ],
+    [
       'nobody who was named before the claim',
       [note(0, 'WP01', { agent: 'bob' }, { event_id: eventId(9) }), claim('unknown')],
       'unknown',
@@ -422,6 +427,15 @@ describe('submitting', () => {
       'subtask-unknown',
       'ok',
     ]);
+  });
+});
+
+it('ends a released review with a result that is no verdict, as Spec Kitty 3.2 needs', () => {
+  const world = inReview();
+  given(world.release());
+  expect(world.wp()).toMatchObject({
+    verdict: null,
+    status: { reviewResult: { reviewer: 'rex', verdict: 'released' } },
   });
 });
 

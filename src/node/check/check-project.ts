@@ -67,7 +67,15 @@ function check(
       const unresolved = await findUnresolved(repository, home.value, mission.value);
       const { live } = home.value;
       const movedBranches = await findMovedBranches(repository, mission.value);
-      const facts = { branches, movedBranches, unresolved, since: earlier?.paired.get(path) };
+      // A row that was added since may be older than an upgrade.
+      const specKittyVersion = earlier?.version ?? home.value.project.version;
+      const facts = {
+        specKittyVersion,
+        branches,
+        movedBranches,
+        unresolved,
+        since: earlier?.paired.get(path),
+      };
       return checkInFolder(mission.value, live.folder, live.log.unwrapOr(null)?.text, facts);
     });
     const findings = [...(earlier?.gone ?? []), ...found.flat(), ...checkIdentities(missions)];

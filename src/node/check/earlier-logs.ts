@@ -44,6 +44,6 @@ export function compareLogs(repository: Repository, since: string) {
         const mission = { folder: basename(path), directory: directoryOf(repository, path) };
         return checkNoneGone(text, '').map((fault) => findingIn(mission, fault));
       });
-    return ok({ paired, gone });
+    return ok({ paired, gone, version: (await repository.facts(revision)).version });
   });
 }

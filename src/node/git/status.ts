@@ -12,8 +12,8 @@ export type FileStatus =
   | { readonly kind: 'new' | 'ignored' | 'changed' }
   /** The index has it as it is on disk, as this blob. */
   | { readonly kind: 'staged'; readonly blob: string }
-  /** The blobs of the base and of both sides, where they have the file. */
-  | { readonly kind: 'unmerged'; readonly blobs: readonly string[] };
+  /** The blobs of the base and of the sides, where they have the file. */
+  | { readonly kind: 'unmerged'; readonly base: string | null; readonly sides: readonly string[] };
 
 /** What `git status` says of one folder in a checkout. */
 export interface Status {
@@ -42,8 +42,8 @@ function parseRecord(record: string): [path: string[], FileStatus] | undefined {
   if (type === '?' || type === '!')
     return [fields.slice(1), { kind: type === '?' ? 'new' : 'ignored' }];
   if (type === 'u') {
-    const blobs = fields.slice(7, 10).filter((id) => /[^0]/.test(id));
-    return [fields.slice(10), { kind: 'unmerged', blobs }];
+    const [base = null, ...sides] = fields.slice(7, 10).map((id) => (/[^0]/.test(id) ? id : null));
+    return [fields.slice(10), { kind: 'unmerged', base, sides: sides.filter((id) => id !== null) }];
   }
   if (type !== '1') return undefined;
   if (codes.endsWith('.')) return [fields.slice(8), { kind: 'staged', blob: fields[7] ?? '' }];

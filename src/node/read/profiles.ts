@@ -11,8 +11,10 @@ import { packsIn, type Pack } from '../../agent/packs.js';
 import { DATA_LIMIT } from '../../format/limits.js';
 import type { Problem } from '../../problem/problem.js';
 import { parseFields } from '../../schema/fields.js';
+import type { Mapping } from '../../schema/mapping.js';
+import { parseSettings } from '../../view/project.js';
 import { Boundary } from '../files/boundary.js';
-import { textOrProblem } from '../files/content.js';
+import { textOrProblem, unreadable } from '../files/content.js';
 import { Files } from '../files/files.js';
 import { mapInSlices } from '../files/pacing.js';
 import { realFolder, resolveTyped } from '../files/paths.js';
@@ -61,7 +63,10 @@ async function readFolder({ layer, path, files }: Source) {
 }
 
 /** A repository's own settings must not lead a reader outside it, so such a pack waits until the caller names it. */
-function declaredPacks(repository: Repository): Result<string, Problem<'profile-pack-skipped'>>[] {
+function declaredPacks(
+  repository: Repository,
+  config: Result<Mapping, Problem>,
+): Result<string, Problem<'profile-pack-skipped'>>[] {
   const { root, files } = repository;
   const skipped = (message: string) => err({ code: 'profile-pack-skipped', message } as const);
   const locate = ({ name, folder }: Pack) => {
@@ -79,10 +84,28 @@ function declaredPacks(repository: Repository): Result<string, Problem<'profile-
         ),
     );
   };
-  return readSettings(repository, 'config.yaml', root).match(
-    (config) => packsIn(config).map(locate),
+  return config.match(
+    (settings) => packsIn(settings).map(locate),
     ({ message }) => [skipped(`The project's packs are unknown. ${message}`)],
   );
+}
+
+/** The list is in the charter, where the project's settings name one. Undefined means every profile. */
+function activatedProfiles(repository: Repository, config: Mapping) {
+  const { root, files } = repository;
+  const file = typeof config.charter === 'string' ? resolve(root, config.charter) : undefined;
+  const charter = (path: string) =>
+    files
+      .text(path, DATA_LIMIT)
+      .andThen((text) => (text === null ? err(unreadable(path, 'it does not exist')) : ok(text)));
+  const list = z.object({ activated_agent_profiles: z.nullish(z.array(z.string())) });
+  return (file ? parseSettings(file, charter(file)) : ok(config))
+    .andThen((settings) => parseFields(list, settings, { invalid: 'config-invalid' }))
+    .map(({ activated_agent_profiles: ids }) => ids ?? undefined)
+    .mapErr(({ message }): Problem<'profile-activation-unknown'> => ({
+      code: 'profile-activation-unknown',
+      message: `Every profile is loaded, since the list of activated ones cannot be read. ${message}`,
+    }));
 }
 
 async function readCatalog(
@@ -100,7 +123,8 @@ async function readCatalog(
     path: resolve(root, path),
     files,
   });
-  const packs = options.org ? [] : declaredPacks(repository);
+  const config = readSettings(repository, 'config.yaml', root);
+  const packs = options.org ? [] : declaredPacks(repository, config);
   const builtIn = options.builtIn === undefined ? [] : [named('builtin', options.builtIn)];
   const sources = [
     ...builtIn,
@@ -113,8 +137,10 @@ async function readCatalog(
     .map(({ path }) => dirname(path))
     .map((pack) => readFile(new Files(new Boundary([pack])), join(pack, GRAPH_FILE)));
   const profiles = (await Promise.all(sources.map(readFolder))).flat();
-  const catalog = buildCatalog({ profiles, graph, languages: options.languages });
-  const skipped = packs.flatMap((pack) => (pack.isErr() ? [pack.error] : []));
+  const activation = activatedProfiles(repository, config.unwrapOr({}));
+  const activated = activation.unwrapOr(undefined);
+  const catalog = buildCatalog({ profiles, graph, languages: options.languages, activated });
+  const skipped = [...packs, activation].flatMap((read) => (read.isErr() ? [read.error] : []));
   return { ...catalog, diagnostics: [...skipped, ...catalog.diagnostics] };
 }
 

@@ -1,7 +1,9 @@
+import { uptime } from 'node:os';
 import { join } from 'node:path';
 import { err, ok, okAsync, safeTry, type ResultAsync } from 'neverthrow';
 import { MARKDOWN_LIMIT } from '../../format/limits.js';
 import { Lane } from '../../lane/lane.js';
+import type { WPStatus } from '../../log/status.js';
 import { TASKS_FILE } from '../../mission/layout.js';
 import { workPackageOf, wpNotFound, type Mission, type WPNotFound } from '../../mission/mission.js';
 import type { WorkPackage } from '../../mission/work-package.js';
@@ -16,8 +18,10 @@ import { loadMission, type ReadError } from './mission.js';
 import { readCycles } from './reviews.js';
 
 /** Signal 0 sends nothing. It only asks whether the process is there. */
-function isRunning(pid: unknown): boolean {
-  if (!/^[1-9]\d*$/.test(String(pid))) return false;
+function isRunning({ shellPid: pid, shellPidCreatedAt: createdAt }: Partial<WPStatus>): boolean {
+  // A process from before this machine started has gone, whatever has its id now.
+  const isGone = Number(createdAt ?? NaN) < Date.now() / 1000 - uptime();
+  if (isGone || !/^[1-9]\d*$/.test(String(pid))) return false;
   try {
     return process.kill(Number(pid), 0);
   } catch (error) {
@@ -31,19 +35,18 @@ function worktreeFacts(
   wp: WorkPackage,
 ): ResultAsync<WorktreeFacts, GitError> {
   const workspace = workspaceOf(mission, wp.id);
-  const facts = { isHolderAlive: isRunning(wp.status?.shellPid), nowMs: Date.now() };
+  const facts = { isHolderAlive: isRunning({ ...wp.status }), nowMs: Date.now() };
   if (!workspace) return okAsync({ ...facts, exists: false, lastCommitMs: null });
   const { branch, parent, toMerge, path } = workspace;
   return branches().andThen(({ worktrees, tipOf }) => {
     const isCheckedOut = worktrees.some((worktree) => worktree.branch === branch);
     const exists = isCheckedOut || files.isFolder(join(mainRoot, path));
+    const tip = tipOf(branch);
     // `toMerge` may name a commit as well as branches.
     const names = [parent, ...toMerge, mission.targetBranch ?? ''];
     const inherited = [...toMerge, ...names.flatMap((name) => tipOf(name)?.ref ?? [])];
     return (
-      isCheckedOut && wp.lane === Lane.InProgress
-        ? lastCommitTime(root, `refs/heads/${branch}`, inherited)
-        : okAsync(null)
+      tip && wp.lane === Lane.InProgress ? lastCommitTime(root, tip.ref, inherited) : okAsync(null)
     ).map((lastCommitMs) => ({ ...facts, exists, lastCommitMs }));
   });
 }
@@ -73,7 +76,7 @@ export function readWorkPackage(
       const read = (file: string) => home.plan.folder.text(file, MARKDOWN_LIMIT).unwrapOr(null);
       return ok(
         detailOf(mission, wp, {
-          body: readWPFile(wp.file && read(wp.file)).unwrapOr(null)?.body ?? null,
+          body: readWPFile(wp.file && read(wp.file), wp.id).unwrapOr(null)?.body ?? null,
           tasksDocument: read(TASKS_FILE) ?? '',
           reviews: yield* readCycles(home, wp.id),
           worktree: yield* worktreeFacts(repository, mission, wp),

@@ -1,10 +1,10 @@
 import { join } from 'node:path';
 import { StringDecoder } from 'node:string_decoder';
 import { err, ok, safeTry, type ResultAsync } from 'neverthrow';
-import { mendLog, mendsOf } from '../../check/mend.js';
+import { mendLog, mendsOf, withLostLines, withSides } from '../../check/mend.js';
 import { LOG_LIMIT } from '../../format/limits.js';
-import { appendLines, missingRows, textOfRows } from '../../log/lines.js';
 import type { MergeError } from '../../log/merge.js';
+import type { RemovedRows } from '../../log/removals.js';
 import { isArchivePath, LOG_FILE } from '../../mission/layout.js';
 import { inFile, type Problem } from '../../problem/problem.js';
 import { missionArchived } from '../../write/refusal.js';
@@ -21,10 +21,19 @@ import type { TransactionError, WriteOptions } from './transaction.js';
 
 /** What {@link repairMission} did. */
 export interface Repaired extends Stored {
-  /** Empty when there was nothing to do. `lost-rows` are committed rows that the file lacked. */
-  readonly mended: readonly ('conflict' | 'torn-line' | 'lost-rows' | 'status')[];
+  /**
+   * Empty when there was nothing to do. `lost-rows` are committed rows that the file lacked, and
+   * `removed-rows` are those that a merge leaves out.
+   */
+  readonly mended: readonly ('conflict' | 'torn-line' | 'lost-rows' | 'removed-rows' | 'status')[];
   /** The files that now hold a torn line. */
   readonly setAside: readonly string[];
+}
+
+/** How to repair a mission. */
+export interface RepairOptions extends WriteOptions {
+  /** Settles the error `rows-removed`. During a revert or a cherry-pick it is `drop` by default. */
+  readonly removed?: RemovedRows | undefined;
 }
 
 /** Why a mission was not repaired. The files are as they were, unless the code is `restore-failed`. */
@@ -43,19 +52,23 @@ function tornLineFile(files: Files, directory: string, start: number) {
   });
 }
 
-/** When a merge driver fails, git leaves one side in the file with no markers, and has the others. */
-async function findLostLines(status: Status, text: string): Promise<string> {
-  if (!isMidway(status)) return findCutLines(status, text);
+async function complete(status: Status, text: string, removed: RemovedRows | undefined) {
   const log = status.files.get(pathIn(status, LOG_FILE));
-  const blobs = log?.kind === 'unmerged' ? log.blobs : [];
-  const sides = await Promise.all(blobs.map((blob) => committedText(status, blob)));
-  return textOfRows(missingRows(sides.map((side) => side?.trim()).join('\n'), text));
+  if (log?.kind !== 'unmerged')
+    return ok(withLostLines(text, isMidway(status) ? '' : await findCutLines(status, text)));
+  const read = async (blob: string | null) => blob && committedText(status, blob);
+  const [base, ...sides] = await Promise.all([log.base, ...log.sides].map(read));
+  // These two replay one commit, so a row that a side lacks was either undone or never asked for.
+  const isReplay = status.operation === 'revert' || status.operation === 'cherry-pick';
+  const texts = { base: base ?? '', sides: sides.filter((side) => side !== null) };
+  return withSides(text, texts, removed ?? (isReplay ? 'drop' : undefined));
 }
 
 function planRepair(
   transaction: Transaction,
   { live: copy, refusal }: MissionHome,
   isLive: boolean,
+  removed: RemovedRows | undefined,
 ): ResultAsync<(Edit & Pick<Repaired, 'mended'>)[], RepairError> {
   const { repository, statusOf } = transaction;
   const file = copy.folder.nameOf(LOG_FILE);
@@ -64,10 +77,14 @@ function planRepair(
     if (stored === null) return ok([]);
     const whole = yield* mendLog(stored).mapErr((error) => inFile(file, error));
     const { text, beforeTorn } = whole;
-    const lost = refusal ? '' : await findLostLines(yield* statusOf(copy), text);
-    const log = yield* parseStoredLog(file, appendLines(text, lost));
+    const completed = refusal
+      ? withLostLines(text, '')
+      : yield* (await complete(yield* statusOf(copy), text, removed)).mapErr((error) =>
+          inFile(file, error),
+        );
+    const log = yield* parseStoredLog(file, completed.text);
     const snapshot = yield* snapshotOf(transaction, copy, log.rows);
-    const mended = mendsOf(whole, lost, log.rows, { ...snapshot, isLive });
+    const mended = mendsOf(whole, completed, log.rows, { ...snapshot, isLive });
     if (mended.length === 0) return ok([]);
     if (refusal) return err(refusal);
     if (isArchivePath(copy.directory)) return err(missionArchived(copy.directory));
@@ -96,7 +113,7 @@ function planRepair(
  */
 export function repairMission(
   directory: string,
-  options?: WriteOptions,
+  options?: RepairOptions,
 ): ResultAsync<Repaired, RepairError> {
   return withProjectOf(directory, (opened, path) =>
     transact(opened, path, { ...options }, (transaction) =>
@@ -105,8 +122,10 @@ export function repairMission(
         const given = yield* locateFolder(repository, directoryOf(repository, path));
         const isSame = given?.live.directory === home.live.directory;
         const own = given && (!isSame || home.refusal) ? given : undefined;
-        const edits = own ? yield* planRepair(transaction, own, home.refusal !== null) : [];
-        if (!own || !isSame) edits.push(...(yield* planRepair(transaction, home, !home.refusal)));
+        const plan = (copy: MissionHome, isLive: boolean) =>
+          planRepair(transaction, copy, isLive, options?.removed);
+        const edits = own ? yield* plan(own, home.refusal !== null) : [];
+        if (!own || !isSame) edits.push(...(yield* plan(home, !home.refusal)));
         return ok({ edits });
       }),
     ),
