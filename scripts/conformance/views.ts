@@ -21,10 +21,9 @@ export async function checkViews(tally: Tally): Promise<void> {
   tally.check('flow figures', [
     ['lead time', summarise(flows.map(({ leadTimeMs }) => leadTimeMs)), [460, '97.3']],
     ['cycle time', summarise(flows.map(({ cycleTimeMs }) => cycleTimeMs)), [464, '25.1']],
-    // The definitions give 73. One of those is a second feedback file, sent a minute after the first to
-    // a work package that was already back in `planned`. It was sent back once, so it counts once.
-    ['rejections', [rejections.reduce((a, b) => a + b), rejections.length], [72, 64]],
-    ['first-pass approval', [passes.filter(Boolean).length, passes.length], [445, 509]],
+    // The model counted 72 on 64 work packages, six of them withdrawals or unblockings.
+    ['rejections', [rejections.reduce((a, b) => a + b), rejections.length], [66, 58]],
+    ['first-pass approval', [passes.filter(Boolean).length, passes.length], [451, 509]],
   ]);
   tally.check(
     'past boards that equal a replay of the rows until then',

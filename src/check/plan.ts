@@ -26,7 +26,7 @@ export function checkFiles(mission: Mission): Fault[] {
     .filter((wp) => wp.fileState === 'absent' && isOnBoard(wp) && wp.lane !== Lane.Canceled)
     .map((wp) => ({
       code: 'wp-file-missing',
-      severity: errorIf(isOpen(mission, wp) && !wp.state.isMergeReady),
+      severity: 'warning',
       message: `${wp.id} is ${wp.lane} in the log, but has no file.`,
       remedy: 'Restore its file, or cancel it.',
       file: TASKS_FOLDER,

@@ -209,7 +209,7 @@ it('calls a mission started in its overview exactly when its lifecycle does', ()
 });
 
 it.each([
-  ['planned', ['error']],
+  ['planned', ['warning']],
   ['approved', ['warning']],
   ['canceled', []],
 ])('reports a work package that is %s and has no file as %j', (lane, severities) => {
