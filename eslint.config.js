@@ -8,7 +8,7 @@ const BASICS = ['problem', 'text', 'collection', 'schema', 'time', 'format'];
 
 const SPEC_KITTY = [
   ...['lane', 'log', 'agent', 'work-package', 'review', 'mission', 'home', 'write'],
-  ...['retrospective', 'view', 'check', 'legacy', 'eslint'],
+  ...['retrospective', 'view', 'check', 'legacy', 'testing', 'eslint'],
 ];
 
 /** A folder of `src` may import only from those before it in its own list. */

@@ -8,6 +8,7 @@ export default defineConfig({
     openspec: 'src/openspec/index.ts',
     lease: 'src/lease/index.ts',
     legacy: 'src/legacy/index.ts',
+    testing: 'src/testing/index.ts',
     eslint: 'src/eslint/index.ts',
     // Not exported. It gives the lane functions chunks of their own, free of zod and js-yaml.
     lane: 'src/lane/transition.ts',
@@ -19,7 +20,7 @@ export default defineConfig({
   removeNodeProtocol: false,
 
   // Node takes longer to load zod's eighty modules than to start. The parts in use are inlined, and
-  // the dependency supplies the types.
+  // the dependency supplies the types, so it can be whichever zod 4 the user has.
   noExternal: ['zod'],
   onSuccess: () => copyFile('node_modules/zod/LICENSE', 'dist/zod.LICENSE'),
   dts: {

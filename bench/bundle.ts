@@ -15,8 +15,9 @@ function gzippedKilobytes(resolveDir: string, contents: string): number {
 }
 
 export function benchBundle(): void {
+  const installed = consumer(pack());
   const ours = gzippedKilobytes(
-    consumer(pack()),
+    installed,
     "export { Lane, parseLane, wpStateFor, checkTransition } from 'worklanes';",
   );
   const peer = gzippedKilobytes(PROJECT, "export { createMachine, createActor } from 'xstate';");
@@ -27,4 +28,9 @@ export function benchBundle(): void {
     `${(peer / ours).toFixed(1)}× smaller`,
     `at most 4 kB: ${ours <= 4 ? 'met' : 'missed'}`,
   );
+  for (const name of ['strangle', 'resolveLaneAlias']) {
+    const size = gzippedKilobytes(installed, `export { ${name} } from 'worklanes/legacy';`);
+    const verdict = `at most 5 kB: ${size <= 5 ? 'met' : 'missed'}`;
+    row(`Gzipped bundle of \`${name}\``, `${size.toFixed(2)} kB`, '', '', verdict);
+  }
 }

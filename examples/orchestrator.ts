@@ -5,7 +5,7 @@ import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { boardOf, isSameAgent, Lane, nextStep, workspaceOf, type Workspace } from 'worklanes';
-import { approveReview, markMerged, readMission, releaseClaim, seedMission } from 'worklanes/node';
+import { approveReview, markMerged, readMission, releaseClaim } from 'worklanes/node';
 import { startImplementation, startReview, submitForReview, type WriteError } from 'worklanes/node';
 import { orExit, scratchMission } from './support.js';
 
@@ -67,7 +67,6 @@ async function releaseAll(agent: string, reason: string): Promise<void> {
   }
 }
 
-orExit(await seedMission(directory, { actor: 'planner' }));
 const agents = ['gemini', 'claude', 'codex'];
 await Promise.all(
   agents.map((one) => work(one).catch((why: unknown) => releaseAll(one, String(why)))),

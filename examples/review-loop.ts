@@ -1,7 +1,7 @@
 // One work package goes through implement, reject, fix, approve and the retrospective.
 import { retrospectiveJson } from 'worklanes';
 import { createRetrospective, readFeedback, readRetrospective } from 'worklanes/node';
-import { approveReview, rejectReview, seedMission } from 'worklanes/node';
+import { approveReview, rejectReview } from 'worklanes/node';
 import { startImplementation, startReview, submitForReview } from 'worklanes/node';
 import { orExit, scratchMission } from './support.js';
 
@@ -19,7 +19,6 @@ async function implementAndSubmit(): Promise<void> {
   orExit(await startReview(directory, { wpId, actor: 'codex' }));
 }
 
-orExit(await seedMission(directory, { actor: 'planner' }));
 await implementAndSubmit();
 
 const { pointer } = orExit(

@@ -3,8 +3,8 @@ import { existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:
 import { tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import type { Result } from 'neverthrow';
-import type { Problem } from 'worklanes';
+import { Lane, type Problem, type Result } from 'worklanes';
+import { testMissionFiles, type TestWorkPackage } from 'worklanes/testing';
 
 // A reader such as `head` may close the pipe before a program has printed everything.
 process.stdout.on('error', () => process.exit());
@@ -53,37 +53,16 @@ export function scratchRepository(files: Record<string, string>) {
 }
 
 /** A repository with one planned mission. Each work package is given with its dependencies, and gets a workspace. */
-export function scratchMission(
-  dependencies: Record<string, string[]>,
-  { isCoordinated = false } = {},
-) {
-  const name = 'kite-01K7K1TE';
-  const [folder, branch] = [`kitty-specs/${name}`, `kitty/mission-${name}`];
-  const meta = {
-    mission_id: '01K7K1TE000000000000000000',
-    mission_type: 'software-dev',
-    target_branch: 'work',
-    ...(isCoordinated && { coordination_branch: branch }),
-  };
-  const tasks = Object.entries(dependencies).map(([id, ids]): [string, string] => [
-    `${folder}/tasks/${id}-part.md`,
-    `---\nwork_package_id: ${id}\ndependencies: [${ids.join(', ')}]\nsubtasks: [T001]\n---\n`,
+export function scratchMission(plan: Record<string, string[]>, { isCoordinated = false } = {}) {
+  const folder = 'kite-01KDVDNA';
+  const branch = `kitty/mission-${folder}`;
+  const meta = { target_branch: 'work', ...(isCoordinated && { coordination_branch: branch }) };
+  const wps = Object.entries(plan).map(([id, dependencies], index): [string, TestWorkPackage] => [
+    id,
+    { lane: Lane.Planned, dependencies, subtasks: ['T001'], workspace: `lane-${index + 1}` },
   ]);
-  const laneOf = (id: string) => `lane-${String.fromCharCode(96 + Number(id.slice(2)))}`;
-  const lanes = Object.entries(dependencies).map(([id, ids]) => ({
-    lane_id: laneOf(id),
-    wp_ids: [id],
-    depends_on_lanes: ids.map(laneOf),
-  }));
-  const repository = scratchRepository({
-    '.gitignore': '.worktrees/\n',
-    [`${folder}/lanes.json`]: JSON.stringify({ version: 1, lanes }),
-    [`${folder}/meta.json`]: JSON.stringify(meta),
-    ...Object.fromEntries(
-      ['spec', 'plan', 'tasks'].map((name) => [`${folder}/${name}.md`, `# The ${name}\n`]),
-    ),
-    ...Object.fromEntries(tasks),
-  });
-  if (isCoordinated) repository.git(['worktree', 'add', '-b', branch, `.worktrees/${name}-coord`]);
-  return { ...repository, directory: join(repository.root, folder) };
+  const files = testMissionFiles(Object.fromEntries(wps), { folder, meta });
+  const { root, git } = scratchRepository({ '.gitignore': '.worktrees/\n', ...files });
+  if (isCoordinated) git(['worktree', 'add', '-b', branch, `.worktrees/${folder}-coord`]);
+  return { root, git, directory: join(root, 'kitty-specs', folder) };
 }

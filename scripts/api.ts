@@ -6,7 +6,7 @@ import { Extractor, ExtractorConfig, ExtractorLogLevel } from '@microsoft/api-ex
 import { referencePages } from './api/reference.js';
 import { PROJECT } from './support/tarball.js';
 
-const ENTRIES = ['index', 'openspec', 'lease', 'node', 'legacy', 'eslint'];
+const ENTRIES = ['index', 'openspec', 'lease', 'node', 'legacy', 'testing', 'eslint'];
 const shouldWrite = process.argv.includes('--write');
 
 const configObjectFullPath = join(PROJECT, 'api-extractor.json');

@@ -4,6 +4,7 @@ import { checkBundles } from './package/bundles.js';
 import { checkNext } from './package/next.js';
 import { checkRuns } from './package/runs.js';
 import { checkTypes } from './package/types.js';
+import { checkZod } from './package/zod.js';
 import { consumer, pack, PROJECT, run } from './support/tarball.js';
 
 const tarball = pack();
@@ -15,5 +16,6 @@ checkRuns('Tarball', installed);
 checkRuns('Tarball without koffi', consumer(tarball, '--omit=optional'), 'lock-unavailable');
 checkRuns('Git URL', consumer(`git+${pathToFileURL(PROJECT).href.replace(/\/$/, '')}`));
 for (const version of ['5.5', '6', '7']) checkTypes(tarball, version);
+for (const version of ['4.0', '4.3', '4']) checkZod(tarball, version);
 checkBundles(installed);
 checkNext(tarball);

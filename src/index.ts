@@ -267,3 +267,5 @@ export type { ConfigError, ProjectFacts } from './view/project.js';
 
 export { checkMission, type CheckFacts } from './check/check-mission.js';
 export type { CheckCode, Finding, RowCode, StatusCode } from './check/finding.js';
+
+export type { Result, ResultAsync } from 'neverthrow';

@@ -2,7 +2,10 @@
 export const MODULES = Object.entries({
   core: 'worklanes',
   ...Object.fromEntries(
-    ['node', 'legacy', 'openspec', 'lease', 'eslint'].map((name) => [name, `worklanes/${name}`]),
+    ['node', 'legacy', 'openspec', 'lease', 'testing', 'eslint'].map((name) => [
+      name,
+      `worklanes/${name}`,
+    ]),
   ),
   z: 'zod',
 });

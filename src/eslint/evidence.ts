@@ -21,6 +21,10 @@ export const namesALane = (name: string | undefined) =>
 const namesLanes = (name: string | undefined) =>
   /(?:^| )(?:lanes|lane ids)$/.test(wordsOf(name).join(' '));
 
+/** `lanes`, `cardsByLane`, `laneCounts`. */
+export const isKeyedByLane = (name: string | undefined) =>
+  /(?:^| )(?:lanes|by lane|lane (?:counts|totals))$/.test(wordsOf(name).join(' '));
+
 const mentionsLanes = (name: string | undefined) =>
   wordsOf(name).some((word) => word === 'lane' || word === 'lanes');
 
@@ -97,7 +101,7 @@ export function isSoughtAmongLanes(value: Node): boolean {
 }
 
 /** Whether a collection is asked about a lane, as in `.has(wp.lane)` or `[wp.lane]`. */
-function isProbedWithLane(source: SourceCode, collection: Node): boolean {
+export function isProbedWithLane(source: SourceCode, collection: Node): boolean {
   const access = outermost(collection).parent;
   if (!is(access, 'MemberExpression')) return false;
   if (access.computed && textOf(access.property) === undefined)

@@ -3,12 +3,13 @@ import { laneNamed, type Lane } from '../lane/lane.js';
 import {
   collectsLanes,
   holdsLane,
+  isKeyedByLane,
   isOtherVocabulary,
   isSoughtAmongLanes,
   namesALane,
 } from './evidence.js';
 import { stateTestFor } from './replacement.js';
-import { is, keyOf, outermost, receiverOf, textOf, unwrap, type Node } from './syntax.js';
+import { is, keyOf, nameOf, outermost, receiverOf, textOf, unwrap, type Node } from './syntax.js';
 import { comparesWithMembers, expectedWordsAt } from './value-types.js';
 
 /** A lane's name in the source. */
@@ -178,4 +179,22 @@ export function findInKeys(source: SourceCode, node: Node): RawLaneUse | undefin
   )
     return undefined;
   return inCollection(source, node, node.properties.map(mentionIn));
+}
+
+/** The lanes' names that are read as keys, as in `lanes.doing` or `const { doing } = lanes`. */
+export function findKeysRead(node: Node): Mention[] {
+  const isOfLanes = (object: Node | null) => object && isKeyedByLane(nameOf(unwrap(object)));
+  if (is(node, 'MemberExpression')) {
+    const mention = mentionOf(node.property, nameOf(node));
+    const isCalled = is(node.parent, 'CallExpression') && node.parent.callee === node;
+    return mention && !isCalled && isOfLanes(node.object) ? [mention] : [];
+  }
+  const { parent } = node;
+  if (!is(node, 'ObjectPattern') || !is(parent, 'VariableDeclarator') || !isOfLanes(parent.init))
+    return [];
+  return node.properties.flatMap((property) =>
+    is(property, 'Property')
+      ? (mentionOf(property.key, keyOf(property.key, property.computed)) ?? [])
+      : [],
+  );
 }

@@ -1,5 +1,4 @@
-import * as API from './api.js';
-import type {
+import {
   allowedLanes,
   getAllWpLanes,
   getWpLane,
@@ -37,12 +36,26 @@ export function observeLegacy(onCall?: (name: keyof LegacyApi) => void): {
   readonly counts: Readonly<Partial<Record<keyof LegacyApi, number>>>;
 } {
   const counts: Partial<Record<keyof LegacyApi, number>> = {};
-  const observed = (Object.keys(API) as (keyof typeof API)[]).map((name) => [
+  // Listed by name, because a namespace import would keep all of them in every bundle.
+  const api: LegacyApi = {
+    allowedLanes,
+    getAllWpLanes,
+    getWpLane,
+    isKnownRole,
+    joinPointer,
+    laneProperties,
+    normalizeRole,
+    resolvedAgent,
+    resolveLaneAlias,
+    splitPointer,
+    validateTransition,
+  };
+  const observed = (Object.keys(api) as (keyof LegacyApi)[]).map((name) => [
     name,
     (...args: unknown[]): unknown => {
       counts[name] = (counts[name] ?? 0) + 1;
       onCall?.(name);
-      return Reflect.apply(API[name], undefined, args);
+      return Reflect.apply(api[name], undefined, args);
     },
   ]);
   return { api: Object.fromEntries(observed) as LegacyApi, counts };

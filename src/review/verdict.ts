@@ -23,6 +23,8 @@ export function latestReview(
   let latest: ReviewResult<string> | null | undefined;
   for (const row of rows) {
     const { reviewResult, evidence } = row;
+    // A released review has a result only because Spec Kitty needs one.
+    if (row.from === Lane.InReview && row.to === Lane.ForReview) continue;
     if (reviewResult) latest = reviewResult;
     else if (row.from === Lane.InReview) latest = evidence?.review ?? null;
     // A merge or a migration makes its evidence up, so that never overrules a real verdict.

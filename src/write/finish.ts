@@ -66,9 +66,9 @@ export function planRelease(
   const force = !allowedTargets(from).includes(to);
   // Spec Kitty lets nobody but the agent in its slot move the work package on.
   const annotation = { releaseRuntimeClaim: true };
-  // Spec Kitty 3.2 takes a review that ends with no result for damage, and approves no later one.
+  // Spec Kitty 3.2 approves nothing after a review that ended with no verdict, and knows only two.
   const reviewResult = review
-    ? { reviewer: review.holder, verdict: 'released', reference: FORCE_SENTINEL }
+    ? { reviewer: review.holder, verdict: 'changes_requested' as const, reference: FORCE_SENTINEL }
     : undefined;
   const step = { wpId, actor, from, to, force, reason, annotation, reviewResult };
   return admit(mission, wp, proposalOf(step), { claim });

@@ -10,7 +10,7 @@ import { listSome } from '../problem/problem.js';
 import { admit, type Batch } from './gate.js';
 import { withStorableReferences } from './references.js';
 import { invalidWPId, type RefusalsByKind } from './refusal.js';
-import type { MoveFields, MoveRequest } from './requests.js';
+import type { MoveRequest } from './requests.js';
 import { proposalOf, type Step } from './step.js';
 import { checkEvidence } from './validate.js';
 
@@ -31,10 +31,7 @@ function openSubtasksOf(
   return ok(wp.metadata.subtasks.filter((id) => !isSubtaskFinished(statuses.get(id))));
 }
 
-function checkGuards(
-  move: Step & MoveFields,
-  wp: WorkPackage | undefined,
-): Result<unknown, MoveRefusal> {
+function checkGuards(move: Step, wp: WorkPackage | undefined): Result<unknown, MoveRefusal> {
   const { from, to, wpId } = move;
   if (from === Lane.ForReview && to === Lane.InProgress && move.reviewRef?.trim() === '') {
     const message = `${wpId}: The reviewRef is blank. Name the feedback, or leave it out.`;

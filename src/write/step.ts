@@ -1,4 +1,3 @@
-import type { ReviewResult } from '../lane/context.js';
 import type { DisplayLane, Lane } from '../lane/lane.js';
 import type { NextLane } from '../lane/table.js';
 import { encodeDelta } from '../log/encode-row.js';
@@ -7,8 +6,7 @@ import { isMapping } from '../schema/mapping.js';
 import type { MoveFields, WPRequest } from './requests.js';
 
 /** One move of a work package. */
-export interface Step extends Omit<MoveFields, 'reviewResult'> {
-  readonly reviewResult?: ReviewResult<string> | undefined;
+export interface Step extends MoveFields {
   readonly from: Lane;
   /** Whether the row is marked as forced, as every move that the table lacks must be. */
   readonly force?: boolean | undefined;

@@ -430,12 +430,12 @@ describe('submitting', () => {
   });
 });
 
-it('ends a released review with a result that is no verdict, as Spec Kitty 3.2 needs', () => {
+it('ends a released review with the result that Spec Kitty 3.2 needs, and takes it for no verdict', () => {
   const world = inReview();
   given(world.release());
   expect(world.wp()).toMatchObject({
     verdict: null,
-    status: { reviewResult: { reviewer: 'rex', verdict: 'released' } },
+    status: { reviewResult: { reviewer: 'rex', verdict: 'changes_requested' } },
   });
 });
 
