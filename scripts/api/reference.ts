@@ -27,6 +27,19 @@ function commentIn(source: string): string {
 }
 
 function describe(name: string, { flags, declarations = [] }: ts.Symbol): Export {
+  const [, dependency] =
+    /node_modules\/([^/]+)/.exec(
+      declarations[0]?.getSourceFile().fileName.slice(PROJECT.length) ?? '',
+    ) ?? [];
+  if (dependency) {
+    const declaration = `export type { ${name} } from '${dependency}';`;
+    return {
+      name,
+      section: 'Types',
+      comment: `The type of that name in ${dependency}.`,
+      declaration,
+    };
+  }
   const nodes = declarations.map((node) =>
     ts.isVariableDeclaration(node) ? node.parent.parent : node,
   );
