@@ -66,7 +66,7 @@ export async function randomKills(count: number): Promise<string> {
 
     const { log, workPackages } = must(await readMission(directory));
     const rows = [...log.transitions, ...log.annotations].filter(
-      (row) => row.wpId === wpId && row.actor !== 'ann',
+      (row) => row.wpId === wpId && [request.actor, request.reviewer].includes(row.actor),
     );
     const isWhole =
       workPackages.find(({ id }) => id === wpId)?.lane ===

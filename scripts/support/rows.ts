@@ -58,7 +58,7 @@ export function wpFile({ id, deps = [], subtasks = [] }: WPSketch): string {
 
 export const MISSION_ID = '01KQQSCWP7HAJRR93F98AESKH4';
 
-/** The files of a mission whose work packages stand in the given lanes. */
+/** The files of a mission with one row for each work package, for states that `worklanes/testing` would refuse. */
 export function missionFiles(wps: readonly WPSketch[], meta: Fields = {}): Record<string, string> {
   return {
     'meta.json': JSON.stringify({

@@ -2,7 +2,8 @@ import { execFileSync } from 'node:child_process';
 import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
-import { missionFiles, type Fields, type WPSketch } from './rows.js';
+import { testMissionFiles, type TestWorkPackages } from 'worklanes/testing';
+import { MISSION_ID, type Fields, type WPSketch } from './rows.js';
 
 /** Contents by relative path. Null makes an empty folder. */
 export type Tree = Readonly<Record<string, string | Buffer | null>>;
@@ -61,13 +62,29 @@ export function scratchRepository(tree: Tree, branch = 'work'): string {
 
 export const MISSION_PATH = 'kitty-specs/001-demo';
 
-/** A repository with one mission. */
+/** A repository with one mission, made by legal moves and with no `status.json` yet. `ann` holds what is held. */
 export function scratchMission(
   wps: readonly WPSketch[],
   options: { meta?: Fields; tree?: Tree; branch?: string } = {},
 ) {
+  const described = wps.map(({ id, lane, deps, subtasks }) => {
+    const holder = /^(?:claimed|in_)/.test(lane ?? '') ? 'ann' : undefined;
+    return [id, { lane: lane ?? 'planned', dependencies: deps, subtasks, holder }];
+  });
+  const meta = { mission_id: MISSION_ID, target_branch: 'main', ...options.meta };
+  const files = testMissionFiles(Object.fromEntries(described) as TestWorkPackages, {
+    folder: '001-demo',
+    meta,
+  });
+  const isUnseeded = wps.every(({ lane }) => !lane);
   const root = scratchRepository(
-    { ...under(MISSION_PATH, missionFiles(wps, options.meta)), ...options.tree },
+    {
+      ...Object.fromEntries(
+        Object.entries(files).filter(([path]) => !path.endsWith('status.json')),
+      ),
+      ...(isUnseeded && { [`${MISSION_PATH}/status.events.jsonl`]: '' }),
+      ...options.tree,
+    },
     options.branch,
   );
   const directory = join(root, MISSION_PATH);

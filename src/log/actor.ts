@@ -23,7 +23,7 @@ function split(text: string): Exclude<Actor, string> {
 }
 
 export function partsOf(actor: Actor): ActorDetails {
-  const parts = typeof actor === 'string' ? split(actor) : actor;
+  const parts = typeof actor === 'string' ? split(actor) : { ...actor };
   const { tool = null, model = null, profile = null, role = null } = parts;
   return { ...parts, tool, model, profile, role };
 }

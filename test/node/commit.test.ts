@@ -19,7 +19,6 @@ import {
   git,
   logText,
   MISSION_ID,
-  move,
   must,
   note,
   read,
@@ -308,12 +307,10 @@ it('works through a filter that stores other bytes', async () => {
 
 it('refuses a log that is marked skip-worktree, until that is undone', async () => {
   const { root, directory, log } = scratchMission(PLANNED);
+  const before = read(log);
   git(root, 'update-index', '--skip-worktree', LOG);
   const refused = errorOf(await start(directory));
-  expect([refused.code, read(log)]).toEqual([
-    'log-not-checked-out',
-    logText([move(0, 'WP01', 'genesis', 'planned')]),
-  ]);
+  expect([refused.code, read(log)]).toEqual(['log-not-checked-out', before]);
   runRemedy(refused);
   expect(codeOf(await start(directory))).toBe('ok');
 });

@@ -104,7 +104,7 @@ describe('a work package', () => {
   });
 
   it('gives errors as values', async () => {
-    const { root, directory } = scratchMission(WPS);
+    const { root, directory } = scratchMission([{ id: 'WP01' }]);
     expect(codeOf(await readWorkPackage(directory, 'WP07'))).toBe('wp-not-found');
     expect(codeOf(await readWorkPackage(join(root, 'kitty-specs/none'), 'WP01'))).toBe(
       'folder-not-found',
@@ -239,7 +239,7 @@ describe('staleness', () => {
       move(9, 'WP02', 'genesis', 'in_progress'),
     ];
     const tree = under(MISSION_PATH, { ...LANES, [LOG]: logText(rows) });
-    const { root, directory } = scratchMission(WPS, {
+    const { root, directory } = scratchMission([{ id: 'WP01' }, { id: 'WP02' }], {
       meta: { target_branch: 'work', ...meta },
       tree,
     });

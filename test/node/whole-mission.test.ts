@@ -171,7 +171,7 @@ describe.each([false, true])('with lanes.json: %s', (withLanes) => {
   it('refuses a blank reference, a made-up actor, and a start before the dependencies', async () => {
     const world = missionIn('for_review', {
       withLanes,
-      others: [{ id: 'WP02', lane: 'claimed', deps: ['WP01'] }],
+      others: [{ id: 'WP02', lane: 'planned', deps: ['WP01'] }],
     });
     expect(
       [

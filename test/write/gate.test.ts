@@ -28,6 +28,7 @@ describe('isSameAgent', () => {
     ['claude:opus', 'claude:sonnet', false],
     ['claude::backend', 'claude:opus:frontend', false],
     [':a', ':b', false],
+    ['claude', undefined, false],
   ])('%j and %j: %s', (a, b, expected) => {
     expect([isSameAgent(a, b), isSameAgent(b, a)]).toEqual([expected, expected]);
   });
