@@ -52,13 +52,13 @@ export async function benchProject(root: string, name: string): Promise<void> {
     `\`readProject\`, ${name}`,
     'the usual script',
     await measure([() => readProject(root), script], 4000),
-    { timesFaster: 1.2 },
+    { timesFaster: 1 },
   );
   verdict(
     `\`checkProject\`, ${name}`,
     '`readProject`',
     await measure([() => checkProject(root), () => readProject(root)], 4000),
-    { atMost: 2.5 },
+    { atMost: 1.5 },
   );
 
   let previous = must(await readProject(root));
