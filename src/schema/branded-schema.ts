@@ -31,7 +31,10 @@ export const textForms = () => ({ input: z.string(), output: z.string() });
 
 /** Text that JSON Schema lists as one of these names. The parser behind it may read other spellings too. */
 export function nameAmong(names: readonly string[]): z.ZodMiniType<string> {
-  return z.string().check(z.meta({ enum: [...names] }));
+  const schema = z.string();
+  // Early zod 4 keeps metadata in a registry of its own, where it would not find this copy's.
+  schema._zod.toJSONSchema = () => ({ type: 'string', enum: [...names] });
+  return schema;
 }
 
 /** For an object whose parser also reads text, or fills in what is missing. */

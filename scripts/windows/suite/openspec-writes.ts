@@ -23,10 +23,7 @@ async function advanceRace(root: string): Promise<void> {
           writer.ask('advanceChange', index % 2 ? withLowerCaseDrive(root) : root, id, { to }),
         ),
       );
-      assert.deepEqual(codes.toSorted(), [
-        ...Array<string>(WRITERS - 1).fill('illegal-phase-move'),
-        'ok',
-      ]);
+      assert.deepEqual(codes, Array<string>(WRITERS).fill('ok'));
       assert.equal(await phaseOf(root, id), to);
     }
 }
@@ -65,7 +62,7 @@ async function refusesAliases(): Promise<void> {
 }
 
 export const OPENSPEC_WRITES = {
-  [`${WRITERS} processes advance a change at once: one winner in each of ${CHANGE_IDS.length * 3} rounds`]:
+  [`${WRITERS} processes advance a change at once: it moves one phase in each of ${CHANGE_IDS.length * 3} rounds`]:
     () => advanceRace(freshProject().root),
   'the same outside a git repository': () => advanceRace(outsideRepository()),
   'a change whose lock is held is not written': waitsForLock,
