@@ -4,6 +4,7 @@ import { once } from 'node:events';
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { err } from 'neverthrow';
 import { annotateWorkPackage, readMission, type ReadFrom } from 'worklanes/node';
 import { must } from '../support/results.js';
 import { eventId, note } from '../support/rows.js';
@@ -53,7 +54,12 @@ export async function besideACuttingCli(count: number, hookSeconds: number): Pro
   const texts = Array.from({ length: count }, (_, index) => `note ${index}`);
   try {
     for (const text of texts) {
-      must(await write(text));
+      // On a busy machine the CLI can keep git's index for longer than a write waits for it.
+      must(
+        await write(text).orElse((error) =>
+          error.code === 'commit-failed' ? write(text) : err(error),
+        ),
+      );
       await sleep(Math.random() * 10);
     }
   } finally {

@@ -28,7 +28,7 @@ export function planSubmission(
 ): Result<Batch[], RefusalsByKind['submit']> {
   if (isRepeated(mission, wp, Lane.ForReview, actor)) return ok([]);
   const ticks = subtasks?.map((id) => [id, 'done'] as const) ?? [];
-  const annotation = ticks.length > 0 ? { subtasks: Object.fromEntries(ticks) } : undefined;
+  const annotation = { subtasks: Object.fromEntries(ticks) };
   const move = { wpId, actor, annotation, implementationEvidencePresent: true };
   return admit(mission, wp, { wpId, actor, steps: [] }).andThen(() =>
     planMove(mission, { ...move, to: Lane.ForReview }),

@@ -40,11 +40,8 @@ function planSeed(mission: Mission, { actor }: SeedRequest): Planned<'seed'> {
   const odd = unseeded.find(({ id }) => !isNumberedId(id));
   if (odd) return err(invalidWPId(odd.id));
   const ids = new Set(unseeded.map(({ id }) => id));
-  for (const problem of dependencyGraphOf(mission).problems) {
-    const members = problem.code === 'dependency-cycle' ? problem.cycle : [problem.wpId];
-    if (problem.code !== 'unknown-dependency' && members.some((id) => ids.has(id)))
-      return err(problem);
-  }
+  for (const problem of dependencyGraphOf(mission).problems)
+    if (problem.code !== 'unknown-dependency' && ids.has(problem.wpId)) return err(problem);
   return admitEach(mission, unseeded, ({ id }) =>
     along(Lane.Genesis, Lane.Planned, { wpId: id, actor }),
   );
