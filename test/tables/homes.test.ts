@@ -158,7 +158,7 @@ describe.each(Object.keys(REPOSITORIES))('in a %s repository', (repository) => {
     }
     const claims = [];
     for (const [index, place] of places.entries())
-      claims.push(codeOf(await start(place, 'WP02', `agent-${index}`)));
+      claims.push(codeOf(await start(place, 'WP02', index === 0 ? 'ann' : `agent-${index}`)));
     expect(claims).toEqual(
       places.map((_, index) =>
         expected.isClosed ? 'mission-closed' : index === 0 ? 'ok' : 'claim-conflict',
