@@ -23,11 +23,11 @@ async function waitsFor(locker: Locker): Promise<void> {
 
 /** An open log cannot be replaced, which keeps the write inside its lock while Python tries for it. */
 async function keepsOut(locker: Locker): Promise<void> {
-  const { directory, log, lock } = freshProject();
+  const { root, directory, log, lock } = freshProject();
   const python = startPython();
   await python.ask('open', log);
   const write = writeNote(directory, 'held');
-  while (!existsSync(join(directory, '.status.events.jsonl.worklanes')))
+  while (!existsSync(join(root, '.git/worklanes/.status.events.jsonl.worklanes')))
     assert.equal(await Promise.race([write, sleep(10, 'writing')]), 'writing');
   assert.equal(await python.ask(locker, lock), 'busy');
   await python.ask('release');
