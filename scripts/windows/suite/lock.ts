@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { existsSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { startPython } from './peers.js';
 import { contentsOf, freshProject, notesIn, writeNote } from './project.js';
@@ -26,8 +26,9 @@ async function keepsOut(locker: Locker): Promise<void> {
   const { root, directory, log, lock } = freshProject();
   const python = startPython();
   await python.ask('open', log);
+  const drafts = join(root, '.git', 'worklanes', basename(directory));
   const write = writeNote(directory, 'held');
-  while (!existsSync(join(root, '.git/worklanes/.status.events.jsonl.worklanes')))
+  while (!existsSync(join(drafts, '.status.events.jsonl.worklanes')))
     assert.equal(await Promise.race([write, sleep(10, 'writing')]), 'writing');
   assert.equal(await python.ask(locker, lock), 'busy');
   await python.ask('release');
