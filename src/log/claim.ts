@@ -4,7 +4,7 @@ import { latestOf, type Instant } from '../time/instant.js';
 import { actorOf, agentName, isAnonymous, isSameAgent, type Actor } from './actor.js';
 import { isMadeUp } from './made-up.js';
 import type { AnnotationRow, TransitionRow, WPRowBase } from './rows.js';
-import { isRollback } from './rule-set.js';
+import { isAtWork, isRollback } from './rule-set.js';
 
 /** Who holds a work package. */
 export interface Claim {
@@ -31,9 +31,6 @@ interface Holders {
 }
 
 const NOBODY: Holders = { claim: null, work: null };
-
-/** Whether a work package in this lane has an implementer at work on it. */
-export const isAtWork = (lane: Lane) => lane === Lane.Claimed || lane === Lane.InProgress;
 
 /** `user` is what the CLI records for a move that names no agent. */
 export const isGeneric = (actor: Actor) => isAnonymous(actor) || agentName(actor) === 'user';

@@ -65,10 +65,13 @@ export function replayOrder(moved: ReadonlyMap<RowBase, Place>) {
   };
 }
 
+/** Whether a work package in this lane has an implementer at work on it. */
+export const isAtWork = (lane: Lane) => lane === Lane.Claimed || lane === Lane.InProgress;
+
 /** Whether a review sent the work back. */
 export function isRollback({ from, to, reviewRef }: TransitionRow): boolean {
   const leavesReview = from === Lane.InReview || (from === Lane.ForReview && reviewRef !== null);
-  return leavesReview && (to === Lane.Planned || to === Lane.Claimed || to === Lane.InProgress);
+  return leavesReview && (to === Lane.Planned || isAtWork(to));
 }
 
 export function isClaim({ from, to }: Move): boolean {

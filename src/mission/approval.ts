@@ -1,4 +1,4 @@
-import { Lane } from '../lane/lane.js';
+import { Lane, type Move } from '../lane/lane.js';
 import { wpStateFor } from '../lane/state.js';
 import { actorOf, isAnonymous, isSameAgent } from '../log/actor.js';
 import { implementerOf, type WPRows } from '../log/claim.js';
@@ -11,7 +11,7 @@ import { quote, type Problem } from '../problem/problem.js';
 /** The agent that implemented a work package also approved it. */
 export type SelfApproval = Problem<'self-approval', { readonly wpId: WPId }>;
 
-export function isApproval({ from, to }: Pick<TransitionRow, 'from' | 'to'>): boolean {
+export function isApproval({ from, to }: Move): boolean {
   return wpStateFor(to).isMergeReady && !wpStateFor(from).isMergeReady;
 }
 

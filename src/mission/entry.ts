@@ -1,6 +1,6 @@
 import { groupBy } from '../collection/group.js';
 import { isSameAgent, type Actor } from '../log/actor.js';
-import { isAtWork } from '../log/claim.js';
+import { isAtWork } from '../log/rule-set.js';
 import type { WPId } from '../log/wp-id.js';
 import { listSome, quote, type Problem } from '../problem/problem.js';
 import { checkoutsIn } from './checkouts.js';

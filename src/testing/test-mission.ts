@@ -1,6 +1,6 @@
 import type { Result } from 'neverthrow';
 import { DISPLAY_LANES } from '../lane/lane.js';
-import { isAtWork } from '../log/claim.js';
+import { isAtWork } from '../log/rule-set.js';
 import { isNumberedId } from '../log/wp-id.js';
 import { buildMission } from '../mission/build.js';
 import { dependencyGraphOf } from '../mission/dependency-graph.js';

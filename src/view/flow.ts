@@ -1,6 +1,6 @@
 import { Lane, LANES } from '../lane/lane.js';
 import { wpStateFor } from '../lane/state.js';
-import { isAtWork } from '../log/claim.js';
+import { isAtWork } from '../log/rule-set.js';
 import { appliedByWP } from '../log/history.js';
 import { isBackfill, isMadeUp } from '../log/made-up.js';
 import type { TransitionRow } from '../log/rows.js';

@@ -1,9 +1,10 @@
 import { err, ok, type Result } from 'neverthrow';
 import { Lane } from '../lane/lane.js';
 import { isAnonymous, isSameAgent, type Actor } from '../log/actor.js';
-import { implementerOf, isAtWork, isGeneric, type Claim } from '../log/claim.js';
+import { implementerOf, isGeneric, type Claim } from '../log/claim.js';
 import { rowsOfWP } from '../log/history.js';
 import type { AnnotationDelta } from '../log/rows.js';
+import { isAtWork } from '../log/rule-set.js';
 import { closureOf, entryObjectionIn, occupancyIn } from '../mission/entry.js';
 import type { ClaimConflict } from '../mission/entry.js';
 import { isFinished } from '../mission/lifecycle.js';
@@ -22,10 +23,7 @@ export type Batch = Proposal & Brand<'Batch'>;
 /** What a caller has besides its name: force, or the id of the claim that it means to end. */
 export type Authority = { readonly force: true } | { readonly claim: string };
 
-export function heldBy(
-  { id, lane, claim }: WorkPackage,
-  advice = 'Pick other work.',
-): ClaimConflict {
+function heldBy({ id, lane, claim }: WorkPackage, advice = 'Pick other work.'): ClaimConflict {
   const holder = claim?.holder ?? '';
   const message = `${id} is ${lane}, held by ${claim ? quote(holder) : 'nobody'}. ${advice}`;
   return { code: 'claim-conflict', wpId: id, holder, message };

@@ -1,6 +1,7 @@
 import { ok, Result } from 'neverthrow';
 import { Lane, type Move } from '../lane/lane.js';
 import { wpStateFor } from '../lane/state.js';
+import { isAtWork } from '../log/rule-set.js';
 import type { Mission } from '../mission/mission.js';
 import { classifyReference, FORCE_SENTINEL, storableReference } from '../review/reference.js';
 import type { RefusalsByKind } from './refusal.js';
@@ -12,7 +13,7 @@ import type { Step } from './step.js';
 /** Whether a move sends work back to be done again. */
 export function isMoveBack({ from, to }: Move): boolean {
   if (to === Lane.Planned) return wpStateFor(from).progressBucket !== 'not_started';
-  return (to === Lane.Claimed || to === Lane.InProgress) && isFinishedOrInReview(from);
+  return isAtWork(to) && isFinishedOrInReview(from);
 }
 
 /** Whether a move ends a review, or sends the work back before one has begun. */

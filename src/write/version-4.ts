@@ -3,6 +3,7 @@ import { Lane, type Move } from '../lane/lane.js';
 import { wpStateFor } from '../lane/state.js';
 import { partsOf, type Actor } from '../log/actor.js';
 import type { ActorDetails, EventLog } from '../log/rows.js';
+import { isAtWork } from '../log/rule-set.js';
 import { codeBranchOf } from '../mission/checkouts.js';
 import { dialectOf, newerValueIn } from '../mission/dialect.js';
 import type { Mission } from '../mission/mission.js';
@@ -37,7 +38,7 @@ function stampsOf({ wpId, to }: Step, mission: Mission, { headOf }: WriteFacts):
       : { open_sha: head };
   return {
     ...(head !== undefined && { lane_head: head }),
-    ...((to === Lane.Claimed || to === Lane.InProgress) && {
+    ...(isAtWork(to) && {
       wp_window: { ...opening, schema_version: 1 },
     }),
   };

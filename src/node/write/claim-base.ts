@@ -1,5 +1,5 @@
 import { wpStateFor } from '../../lane/state.js';
-import { isAtWork } from '../../log/claim.js';
+import { isAtWork } from '../../log/rule-set.js';
 import type { EventLog } from '../../log/rows.js';
 import { checkoutsIn, MAIN_CHECKOUT } from '../../mission/checkouts.js';
 import type { Mission } from '../../mission/mission.js';
