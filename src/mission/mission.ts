@@ -91,6 +91,6 @@ export function wpSlugOf({ id, file }: WorkPackage): string {
 }
 
 /** By folder name, the archived ones last. */
-export function inListOrder(a: Mission, b: Mission): number {
+export function inListOrder<M extends Pick<Mission, 'archived' | 'folder'>>(a: M, b: M): number {
   return Number(a.archived) - Number(b.archived) || compareText(a.folder, b.folder);
 }

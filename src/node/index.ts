@@ -15,15 +15,17 @@ export type { OpenError } from './locate/home.js';
 
 export { listInFlight, probeTask, type ProbeError, type ProbeOptions } from './read/leases.js';
 export { readMission, type LoadError, type ReadError } from './read/mission.js';
+export type { UnreadableMission } from './read/missions.js';
 export { readChange, readOpenSpecBoard, readSpecs } from './read/openspec.js';
 export type { OpenSpecBoard, OpenSpecError, OpenSpecSpecs } from './read/openspec.js';
+export { readOverviews, type Overviews, type ReadOverviewsOptions } from './read/overviews.js';
 export { loadProfiles, type ProfileFolders } from './read/profiles.js';
-export { readProject } from './read/project.js';
-export type { Project, ReadProjectOptions, UnreadableMission } from './read/project.js';
+export { readProject, type Project, type ReadProjectOptions } from './read/project.js';
 export { resolveReviewReference } from './read/references.js';
 export type { ResolvedReference, Unresolved } from './read/references.js';
 export { readRetrospective } from './read/retrospective.js';
 export { listReviewCycles, readFeedback, type FeedbackError } from './read/reviews.js';
+export type { OverviewCache } from './read/stored-cache.js';
 export { readWorkPackage } from './read/work-package.js';
 
 export type { CommitDiagnostic, CommitError } from './store/commit.js';

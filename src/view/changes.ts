@@ -1,3 +1,4 @@
+import { isSameJson } from '../collection/differences.js';
 import { groupBy } from '../collection/group.js';
 import type { Lane } from '../lane/lane.js';
 import type { WPId } from '../log/wp-id.js';
@@ -20,7 +21,7 @@ export type BoardChange = { readonly mission: string } &
     | { readonly kind: 'wp-added'; readonly wpId: WPId; readonly to: Lane }
     | { readonly kind: 'wp-removed'; readonly wpId: WPId; readonly from: Lane }
     | { readonly kind: 'wp-moved'; readonly wpId: WPId; readonly from: Lane; readonly to: Lane }
-    /** Its lane is the same, but its file or its status is not. */
+    /** Its lane is the same, but its file or its status is not. A watcher also sees its prompt and reviews. */
     | { readonly kind: 'wp-updated'; readonly wpId: WPId }
   );
 
@@ -29,8 +30,6 @@ export interface ProjectMissions {
   readonly missions: readonly Mission[];
   readonly diagnostics: readonly { readonly folder: string }[];
 }
-
-const differ = (a: unknown, b: unknown) => a !== b && JSON.stringify(a) !== JSON.stringify(b);
 
 function wpChanges(before: Mission, after: Mission): BoardChange[] {
   const mission = after.folder;
@@ -41,7 +40,7 @@ function wpChanges(before: Mission, after: Mission): BoardChange[] {
     left.delete(wpId);
     if (!old) return [{ kind: 'wp-added', mission, wpId, to }];
     if (old.lane !== to) return [{ kind: 'wp-moved', mission, wpId, from: old.lane, to }];
-    return differ(old, wp) ? [{ kind: 'wp-updated', mission, wpId }] : [];
+    return isSameJson(old, wp) ? [] : [{ kind: 'wp-updated', mission, wpId }];
   });
   return [
     ...changes,
@@ -73,7 +72,8 @@ function missionChanges(before: Mission, after: Mission): BoardChange[] {
   ];
   // Where the log came from, and what is wrong in it, differ between any two commits.
   const isUpdated =
-    differ(ownOf(before), ownOf(after)) || (changes.length === 0 && differ(before.log, after.log));
+    !isSameJson(ownOf(before), ownOf(after)) ||
+    (changes.length === 0 && !isSameJson(before.log, after.log));
   return isUpdated ? [...changes, { kind: 'mission-updated', mission }] : changes;
 }
 

@@ -3,7 +3,6 @@ import {
   appendFileSync,
   cpSync,
   existsSync,
-  readdirSync,
   renameSync,
   rmSync,
   symlinkSync,
@@ -14,7 +13,6 @@ import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promi
 import fc from 'fast-check';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { readProject, watchProject } from 'worklanes/node';
-import { FolderWatch } from '../../src/node/watch/folders.js';
 import {
   BRANCH,
   commit,
@@ -151,6 +149,61 @@ describe('items', () => {
   });
 });
 
+describe('the texts of a mission', () => {
+  const REVIEW = 'tasks/WP02-part/review-cycle-1.md';
+  const wpUpdated = (wpId, mission = '001-demo') => ({ kind: 'wp-updated', mission, wpId });
+
+  it('gives an item for an edit to a prompt, tasks.md or a review file', async () => {
+    const { root, directory } = scratchMission(PLANNED);
+    const { first, next } = await watching(root);
+    const steps = [
+      [() => appendFileSync(join(directory, 'tasks/WP01-part.md'), 'More.\n'), wpUpdated('WP01')],
+      [
+        () => appendFileSync(join(directory, 'tasks.md'), '- [ ] T001 Dig\n'),
+        { kind: 'mission-updated', mission: '001-demo' },
+      ],
+      [() => writeTree(directory, { [REVIEW]: 'Too short.\n' }), wpUpdated('WP02')],
+      [() => writeTree(directory, { [REVIEW]: 'Too slow!!\n' }), wpUpdated('WP02')],
+      [() => rmSync(join(directory, REVIEW)), wpUpdated('WP02')],
+    ];
+    for (const [edit, change] of steps) {
+      edit();
+      const { project, changes } = await next();
+      expect(changes).toEqual([change]);
+      expect(project.missions[0]).toBe(first.project.missions[0]);
+    }
+  });
+
+  it('gives one change for a work package, however many of its files changed', async () => {
+    const { root, directory, log } = scratchMission(PLANNED);
+    const { next } = await watching(root);
+    for (const id of ['WP01', 'WP02']) appendFileSync(join(directory, `tasks/${id}-part.md`), 'A');
+    writeTree(directory, { [REVIEW]: 'Too short.\n' });
+    appendFileSync(log, CLAIM);
+    expect((await next()).changes).toEqual([...CLAIMED, wpUpdated('WP02')]);
+  });
+
+  it("gives none for a file that is saved as it was, or for an editor's draft", async () => {
+    const { root, directory, log } = scratchMission(PLANNED);
+    const { next } = await watching(root);
+    const prompt = 'tasks/WP02-part.md';
+    writeTree(directory, {
+      [prompt]: read(join(directory, prompt)),
+      [`${prompt}~`]: 'Draft',
+      'tasks/.#WP02-part.md': 'Lock',
+    });
+    appendFileSync(log, CLAIM);
+    expect((await next()).changes).toEqual(CLAIMED);
+  });
+
+  it("follows a review file in a coordinated mission's worktree", async () => {
+    const { main, own } = runningMission('coordinated 3.2');
+    const { next } = await watching(main);
+    writeTree(own, { [`kitty-specs/${FOLDER}/${REVIEW}`]: 'Too short.\n' });
+    expect((await next()).changes).toEqual([wpUpdated('WP02', FOLDER)]);
+  });
+});
+
 describe('where a mission lives', () => {
   const start = `${LIVE}${logText([move(3, 'WP01', 'claimed', 'in_progress')])}`;
 
@@ -271,29 +324,34 @@ describe('a write that is under way', () => {
     expect(kindsOf(await next())).toEqual(['mission-recovered']);
   });
 
-  it.each(['status.events.jsonl', 'meta.json', 'spec.md', 'lanes.json', 'tasks/WP01-part.md'])(
-    'invents nothing when %s is removed and written again',
-    async (name) => {
-      const stale = (id) => [
-        `tasks/${id}-part.md`,
-        wpFile({ id }).replace('title', 'lane: done\ntitle'),
-      ];
-      const { directory, log, next } = await withWitness(
-        under(MISSION_PATH, {
-          ...Object.fromEntries(['WP01', 'WP02'].map(stale)),
-          'lanes.json': '{"lanes":[]}',
-        }),
-      );
-      const [file, text] = [join(directory, name), read(join(directory, name))];
-      rmSync(file);
-      // The file returns once the watcher has read the mission without it, and pauses.
-      vi.mocked(sleep).mockImplementationOnce(async () => {
-        writeFileSync(file, text);
-        appendFileSync(log, CLAIM);
-      });
-      expect((await next()).changes).toEqual(CLAIMED);
-    },
-  );
+  it.each([
+    'status.events.jsonl',
+    'meta.json',
+    'spec.md',
+    'lanes.json',
+    'tasks/WP01-part.md',
+    'tasks/WP02-part/review-cycle-1.md',
+  ])('invents nothing when %s is removed and written again', async (name) => {
+    const stale = (id) => [
+      `tasks/${id}-part.md`,
+      wpFile({ id }).replace('title', 'lane: done\ntitle'),
+    ];
+    const { directory, log, next } = await withWitness(
+      under(MISSION_PATH, {
+        ...Object.fromEntries(['WP01', 'WP02'].map(stale)),
+        'lanes.json': '{"lanes":[]}',
+        'tasks/WP02-part/review-cycle-1.md': 'Too short.',
+      }),
+    );
+    const [file, text] = [join(directory, name), read(join(directory, name))];
+    rmSync(file);
+    // The file returns once the watcher has read the mission without it, and pauses.
+    vi.mocked(sleep).mockImplementationOnce(async () => {
+      writeFileSync(file, text);
+      appendFileSync(log, CLAIM);
+    });
+    expect((await next()).changes).toEqual(CLAIMED);
+  });
 });
 
 describe('a random run', () => {
@@ -436,38 +494,5 @@ describe('the end', () => {
     stop.abort();
     const before = watchProject(root, { signal: stop.signal }).next();
     expect([(await during).done, (await before).done]).toEqual([true, true]);
-  });
-});
-
-// A sweep hides a dead watcher from the tests above.
-describe('the events of folders', () => {
-  async function expectWatched(folders, wanted, folder) {
-    await folders.next(0);
-    folders.cover(wanted);
-    await folders.next(0);
-    writeFileSync(join(folder, `file-${readdirSync(folder).length}`), '');
-    await until(async () => expect([...(await folders.next(10))]).toContain(folder));
-  }
-
-  it.each(['top', 'top/inner'])('come from the folder that replaces %s', async (path) => {
-    const root = scratch({ 'top/inner': null });
-    const [top, inner] = [join(root, 'top'), join(root, 'top/inner')];
-    const [folders, wanted] = [new FolderWatch(), new Set([top, inner])];
-    onTestFinished(() => folders.close());
-    await expectWatched(folders, wanted, inner);
-    renameSync(join(root, path), join(root, 'old'));
-    writeTree(root, { 'top/inner': null });
-    await until(async () => expect([...(await folders.next(10))]).toContain(top));
-    await expectWatched(folders, wanted, inner);
-  });
-
-  it('come from a folder that was missing, once it is tried again', async () => {
-    const late = join(scratch(), 'late');
-    const [folders, wanted] = [new FolderWatch(), new Set([late])];
-    onTestFinished(() => folders.close());
-    folders.cover(wanted);
-    writeTree(late, { file: '' });
-    folders.forgetFailures();
-    await expectWatched(folders, wanted, late);
   });
 });

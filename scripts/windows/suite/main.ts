@@ -5,8 +5,9 @@ import { MISSION_WRITES } from './mission-writes.js';
 import { OPENSPEC_WRITES } from './openspec-writes.js';
 import { killPeers, startPython } from './peers.js';
 import { READS } from './reads.js';
+import { WATCHING } from './watching.js';
 
-const CHECKS = { ...READS, ...LOCK, ...MISSION_WRITES, ...OPENSPEC_WRITES };
+const CHECKS = { ...READS, ...WATCHING, ...LOCK, ...MISSION_WRITES, ...OPENSPEC_WRITES };
 
 assert.equal(process.platform, 'win32');
 console.log(`Node ${process.versions.node}, ${await startPython().ask('versions')}`);

@@ -12,7 +12,7 @@ export const MAY_BE_MISSING = { throwIfNoEntry: false } as const;
 /** Windows paths are the same in any letter case. */
 const comparable = (path: string) => (sep === '\\' ? path.toLowerCase() : path);
 
-function isWithin(given: string, inner: string): boolean {
+export function isWithin(given: string, inner: string): boolean {
   const [root, path] = [comparable(given), comparable(inner)];
   return path === root || path.startsWith(root.endsWith(sep) ? root : root + sep);
 }

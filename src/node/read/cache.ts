@@ -12,7 +12,7 @@ export interface Cached<T> {
   /** Set when branches or worktrees had a say. */
   readonly branches: {
     readonly layout: string;
-    readonly tips: Map<string, Tip | undefined>;
+    readonly tips: [name: string, Tip | null][];
   } | null;
 }
 
@@ -51,7 +51,7 @@ export function cacheFor<T>(
       describe().match(
         ({ layout, tipOf }) =>
           layout === seen.layout &&
-          [...seen.tips].every(([name, tip]) => isDeepStrictEqual(tipOf(name), tip)),
+          seen.tips.every(([name, tip]) => isDeepStrictEqual(tipOf(name) ?? null, tip)),
         () => false,
       ));
 
@@ -60,8 +60,13 @@ export function cacheFor<T>(
     let seen: Cached<T>['branches'] = null;
     const branches = () =>
       describe().map((now) => {
-        const { tips } = (seen ??= { layout: now.layout, tips: new Map<string, Tip>() });
-        return { ...now, tipOf: (name: string) => tips.set(name, now.tipOf(name)).get(name) };
+        const { tips } = (seen ??= { layout: now.layout, tips: [] });
+        const tipOf = (name: string) => {
+          const tip = now.tipOf(name);
+          tips.push([name, tip ?? null]);
+          return tip;
+        };
+        return { ...now, tipOf };
       });
     const value = await read({ ...repository, files, branches });
     return { value, fingerprints: files.fingerprints, branches: seen };

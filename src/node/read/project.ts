@@ -1,24 +1,13 @@
-import { basename, join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { err, ok, safeTry, type Result, type ResultAsync } from 'neverthrow';
-import { uniqueBy } from '../../collection/group.js';
-import { MISSIONS_FOLDER } from '../../mission/layout.js';
-import { inListOrder, type Mission } from '../../mission/mission.js';
-import { inFile } from '../../problem/problem.js';
+import type { ResultAsync } from 'neverthrow';
+import type { Mission } from '../../mission/mission.js';
 import { once } from '../../schema/once.js';
 import type { ProjectFacts } from '../../view/project.js';
 import { NO_BRANCHES } from '../git/branches.js';
-import { resolveFrom, type ReadFrom, type ReadOptions } from '../locate/address.js';
-import { locate } from '../locate/home.js';
-import { checkIsProject, walkMissions } from '../locate/listing.js';
-import { listOwnBranchMissions, type BranchFolders } from '../locate/own-branches.js';
+import type { ReadOptions } from '../locate/address.js';
 import { withRepository, type Repository } from '../repository/repository.js';
-import type { From } from '../repository/settings.js';
-import { cacheFor, type Cache, type IsUntouched } from './cache.js';
-import { loadMission, type LoadError, type ReadError } from './mission.js';
-
-/** A mission that could not be read, and the name of its folder. */
-export type UnreadableMission = LoadError & { readonly folder: string };
+import type { ReadError } from './mission.js';
+import { listMissions, type ListCache, type Listing, type UnreadableMission } from './missions.js';
 
 /** The missions of a Spec Kitty project. */
 export interface Project extends ProjectFacts {
@@ -41,73 +30,34 @@ export interface ReadProjectOptions extends ReadOptions {
   readonly previous?: Project | undefined;
 }
 
-/** Undefined for a folder that holds no mission. */
-type Entry = Result<Mission, UnreadableMission> | undefined;
-
-export type ProjectCache = Cache<Entry> & { readonly branchFolders: BranchFolders | undefined };
-
-async function readEntry(repository: Repository, path: string, from: From): Promise<Entry> {
-  const directory = join(repository.mainRoot, MISSIONS_FOLDER, path);
-  const home = await locate(repository, path, from);
-  if (home.isErr() && home.error.code.startsWith('git-')) repository.files.distrust(directory);
-  const located = home.isOk() ? home.value && loadMission(home.value) : err(home.error);
-  return located?.mapErr((error) => ({ ...inFile(directory, error), folder: basename(path) }));
+/** What a project keeps of a mission. The watcher keeps more beside it. */
+export interface Whole {
+  readonly mission: Mission;
 }
 
 /** A mission that was read again, but is the same, stays the same object. */
-function keeperOf(previous: Project | undefined): (mission: Mission) => Mission {
+export function keeperOf(previous: Project | undefined): (mission: Mission) => Whole {
   const missions = Array.isArray(previous?.missions) ? (previous.missions as Mission[]) : [];
   const earlier = once(() => new Map(missions.map((mission) => [mission.directory, mission])));
   return (mission) => {
     const before = earlier().get(mission.directory);
-    return before && isDeepStrictEqual(before, mission) ? before : mission;
+    return { mission: before && isDeepStrictEqual(before, mission) ? before : mission };
   };
 }
 
-export function loadProject(
+export async function projectOf(
   repository: Repository,
-  given: ReadFrom | undefined,
-  earlier: { value: Project | undefined; cache: ProjectCache | undefined } | undefined,
-  isUntouched?: IsUntouched,
-): ResultAsync<{ value: Project; cache: ProjectCache }, ReadError> {
-  return safeTry(async function* () {
-    const from = yield* resolveFrom(repository, given);
-    const facts = await repository.facts(from);
-    const how = [from, facts.version];
-    const { through, cache: entries } = cacheFor(repository, how, earlier?.cache, isUntouched);
-    const keep = keeperOf(earlier?.value);
-    const visit = (path: string) =>
-      through(path, async (tracked) => (await readEntry(tracked, path, from))?.map(keep));
-
-    const results = yield* walkMissions(repository, from, visit);
-    const known = results.map((result) =>
-      result.isOk() ? result.value : { folder: result.error.folder, id: null },
-    );
-    const remembered =
-      earlier?.cache?.scope === entries.scope ? earlier.cache.branchFolders : undefined;
-    const others =
-      from === 'live' ? await listOwnBranchMissions(repository, known, remembered) : undefined;
-    for (const folder of others?.folders ?? []) {
-      const result = await visit(folder);
-      if (result) results.push(result);
-    }
-    const errors = results.flatMap((result) => (result.isErr() ? [result.error] : []));
-    errors.push(...(others?.errors ?? []));
-    if (results.length + errors.length === 0) yield* checkIsProject(repository, from);
-
-    const { worktrees } =
-      typeof from === 'object' ? NO_BRANCHES : await repository.branches().unwrapOr(NO_BRANCHES);
-    const missions = results.flatMap((result) => (result.isOk() ? [result.value] : []));
-    const project = {
-      ...facts,
-      branch: worktrees.find(({ path }) => path === repository.git?.checkout.path)?.branch ?? null,
-      // Two folders can lead to one mission, as a coordination worktree's name for it does.
-      missions: uniqueBy(missions, ({ directory }) => directory).sort(inListOrder),
-      diagnostics: uniqueBy(errors, ({ message }) => message),
-    };
-    const cache = { ...entries, branchFolders: others?.byBranch };
-    return ok({ value: Object.defineProperty(project, 'cache', { value: cache }), cache });
-  });
+  { from, missions, diagnostics, cache }: Listing<Whole>,
+): Promise<Project> {
+  const { worktrees } =
+    typeof from === 'object' ? NO_BRANCHES : await repository.branches().unwrapOr(NO_BRANCHES);
+  const project = {
+    ...(await repository.facts(from)),
+    branch: worktrees.find(({ path }) => path === repository.git?.checkout.path)?.branch ?? null,
+    missions: missions.map(({ mission }) => mission),
+    diagnostics,
+  };
+  return Object.defineProperty(project, 'cache', { value: cache });
 }
 
 /**
@@ -128,8 +78,10 @@ export function readProject(
   options?: ReadProjectOptions,
 ): ResultAsync<Project, ReadError> {
   const { from, previous } = { ...options };
-  const earlier = { value: previous, cache: previous?.cache as ProjectCache | undefined };
-  return withRepository(root, (repository) => loadProject(repository, from, earlier)).map(
-    ({ value }) => value,
+  const earlier = previous?.cache as ListCache<Whole> | undefined;
+  return withRepository(root, (repository) =>
+    listMissions(repository, { from, keep: keeperOf(previous), earlier }).map((listing) =>
+      projectOf(repository, listing),
+    ),
   );
 }

@@ -21,6 +21,11 @@ function gitFolders({ git, checkouts }: Repository): string[] {
   ];
 }
 
+/** The project's folder in each checkout, and the git directory. Everything that a read looks at is in one. */
+export function treesOf({ root, git, prefix, checkouts }: Repository): string[] {
+  return [root, ...checkouts().map(({ path }) => join(path, prefix)), ...(git ? [git.path] : [])];
+}
+
 /** Knows the folders in which an event could change what was read. */
 export function coverage() {
   const known = new WeakMap<object, readonly string[]>();

@@ -1,28 +1,48 @@
 import { watch, type FSWatcher } from 'node:fs';
-import { basename, join, sep } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { fromThrowable } from 'neverthrow';
+import { isWithin } from '../files/boundary.js';
+
+/**
+ * Whether the system itself watches a whole tree. Windows needs that, since it does not rename a
+ * folder while one below it is watched. Elsewhere Node would imitate it with a watcher for every file.
+ */
+const WATCHES_TREES = process.platform === 'win32' || process.platform === 'darwin';
+
+/** The trees that hold one of the folders, and are inside no other. */
+function outermost(trees: readonly string[], folders: readonly string[]): Set<string> {
+  const isInner = (tree: string) => trees.some((other) => other !== tree && isWithin(other, tree));
+  return new Set(
+    trees.filter((tree) => !isInner(tree) && folders.some((folder) => isWithin(tree, folder))),
+  );
+}
 
 /** Watches a changing set of folders, and remembers which have had an event. */
 export class FolderWatch {
+  readonly #isRecursive: boolean;
   /** Null for a folder that could not be watched. */
   readonly #watchers = new Map<string, FSWatcher | null>();
+  #covered: ReadonlySet<string> = new Set();
   #touched = new Set<string>();
   #wake: () => void = () => undefined;
   #isClosed = false;
 
-  /** A folder that is new counts as touched: it may have changed before its watcher began. */
-  cover(folders: ReadonlySet<string>): void {
-    for (const folder of this.#watchers.keys()) if (!folders.has(folder)) this.#drop(folder);
-    for (const folder of folders) {
-      if (this.#isClosed || this.#watchers.has(folder)) continue;
-      // A folder that is missing, or past the system's limit on watchers, is left to the sweep.
-      const watcher = fromThrowable(() =>
-        watch(folder, (event, name) => this.#note(folder, event, name)),
-      )().unwrapOr(null);
-      this.#watchers.set(folder, watcher?.on('error', () => this.#drop(folder)) ?? null);
-      if (watcher) this.#touched.add(folder);
-    }
+  constructor(isRecursive = WATCHES_TREES) {
+    this.#isRecursive = isRecursive;
+  }
+
+  /**
+   * `trees` are the folders that may be watched whole. A folder that is new counts as touched: it
+   * may have changed before its events were heard.
+   */
+  cover(folders: ReadonlySet<string>, trees: readonly string[]): void {
+    const wanted = this.#isRecursive ? outermost(trees, [...folders]) : folders;
+    const before = this.#covered;
+    this.#covered = folders;
+    for (const top of this.#watchers.keys()) if (!wanted.has(top)) this.#drop(top);
+    for (const top of wanted) if (!this.#isClosed && !this.#watchers.has(top)) this.#start(top);
+    for (const folder of folders) if (!before.has(folder)) this.#touched.add(folder);
   }
 
   /** Lets the next {@link cover} try again the folders that could not be watched. */
@@ -53,28 +73,38 @@ export class FolderWatch {
 
   close(): void {
     this.#isClosed = true;
-    this.cover(new Set());
+    this.cover(new Set(), []);
     this.#wake();
   }
 
-  #note(folder: string, event: string, name: string | null): void {
-    this.#touched.add(folder);
-    if (event === 'rename') {
-      this.#dropTree(join(folder, name ?? ''));
-      // The folder's own move or removal is reported under its own name.
-      if (name === basename(folder)) this.#dropTree(folder);
-    }
-    this.#wake();
+  #start(top: string): void {
+    // A folder that is missing, or past the system's limit on watchers, is left to the sweep.
+    const watcher = fromThrowable(() =>
+      watch(top, { recursive: this.#isRecursive }, (event, name) => this.#note(top, event, name)),
+    )().unwrapOr(null);
+    this.#watchers.set(top, watcher?.on('error', () => this.#drop(top)) ?? null);
+    if (watcher && this.#isRecursive) this.#touchTree(top);
+    else if (watcher) this.#touched.add(top);
+  }
+
+  #note(top: string, event: string, name: string | null): void {
+    const path = join(top, name ?? '');
+    if (this.#covered.has(dirname(path))) this.#touched.add(dirname(path));
+    // An event with no name stands for many that were lost.
+    if (name === null || (event === 'rename' && this.#covered.has(path))) this.#renew(path);
+    // The folder's own move or removal is reported under its own name.
+    if (event === 'rename' && name === basename(top)) this.#renew(top);
+    if (this.#touched.size > 0) this.#wake();
   }
 
   /** A watcher follows its folder when that is moved or replaced, so a new one must take its place. */
-  #dropTree(top: string): void {
-    if (!this.#watchers.has(top)) return;
-    for (const folder of this.#watchers.keys()) {
-      if (folder !== top && !folder.startsWith(top + sep)) continue;
-      this.#drop(folder);
-      this.#touched.add(folder);
-    }
+  #renew(top: string): void {
+    for (const folder of this.#watchers.keys()) if (isWithin(top, folder)) this.#drop(folder);
+    this.#touchTree(top);
+  }
+
+  #touchTree(top: string): void {
+    for (const folder of this.#covered) if (isWithin(top, folder)) this.#touched.add(folder);
   }
 
   #drop(folder: string): void {

@@ -5,7 +5,7 @@ import type { Problem } from '../../problem/problem.js';
 import type { FolderNotFound } from '../files/paths.js';
 import type { Cache, IsUntouched } from '../read/cache.js';
 import { withRepository, type Repository } from '../repository/repository.js';
-import { coverage } from './coverage.js';
+import { coverage, treesOf } from './coverage.js';
 import { FolderWatch } from './folders.js';
 
 /** One read of a project, and what the next can keep of it. */
@@ -65,7 +65,7 @@ async function* reads<T, Kept extends Cache<unknown>, E>(
   let result = await read();
   yield result;
   while (latest) {
-    folders.cover(covered.all(latest.repository, latest.cache));
+    folders.cover(covered.all(latest.repository, latest.cache), treesOf(latest.repository));
     const touched = await folders.next(Math.min(SWEEP_MS, sweepAt - performance.now()));
     if (!touched) return;
     let before = latest.value;

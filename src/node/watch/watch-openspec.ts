@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { ok, safeTry, type Result } from 'neverthrow';
+import { differingKeys } from '../../collection/differences.js';
 import { hasShrunk } from '../../openspec/change.js';
 import { listChanges } from '../../openspec/listing.js';
 import { pacer } from '../files/pacing.js';
@@ -93,17 +94,12 @@ const formatOf = (mayBeNew: boolean): Format<State, Cache<Part>, OpenSpecError> 
     countFiles(after) < countFiles(before) || hasShrunk(before.board.changes, after.board.changes),
 });
 
-function differingKeys<T>(before?: ReadonlyMap<string, T>, now?: ReadonlyMap<string, T>): string[] {
-  const keys = new Set([...(now?.keys() ?? []), ...(before?.keys() ?? [])]);
-  return [...keys].filter((key) => !isDeepStrictEqual(before?.get(key), now?.get(key)));
-}
-
 function updateOf(now: State, before = now): OpenSpecUpdate {
   const filesIn = (part: 'changes' | 'others') =>
-    differingKeys(before[part], now[part]).flatMap((key) =>
+    differingKeys(before[part], now[part], isDeepStrictEqual).flatMap((key) =>
       differingKeys(before[part].get(key)?.stamps, now[part].get(key)?.stamps),
     );
-  const changed = differingKeys(before.changes, now.changes);
+  const changed = differingKeys(before.changes, now.changes, isDeepStrictEqual);
   return { board: now.board, changed, files: [...filesIn('changes'), ...filesIn('others')] };
 }
 

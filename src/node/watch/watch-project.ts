@@ -1,10 +1,14 @@
 import type { Result } from 'neverthrow';
+import { uniqueBy } from '../../collection/group.js';
 import { changesBetween, type BoardChange } from '../../view/changes.js';
 import { hasLost, tornRowGrace } from '../../view/transient.js';
-import type { ReadOptions } from '../locate/address.js';
+import { loadDigest, type Digest } from '../files/digest.js';
+import type { ReadFrom, ReadOptions } from '../locate/address.js';
 import type { ReadError } from '../read/mission.js';
-import { loadProject, type Project, type ProjectCache } from '../read/project.js';
+import { listMissions, type ListCache } from '../read/missions.js';
+import { keeperOf, projectOf, type Project, type Whole } from '../read/project.js';
 import { follow, type Format } from './follow.js';
+import { editsBetween, textsOf, type Texts } from './texts.js';
 
 /** A project as it is now, and how it differs from the item before. */
 export interface ProjectUpdate {
@@ -18,10 +22,62 @@ export interface WatchOptions extends ReadOptions {
   readonly signal?: AbortSignal | undefined;
 }
 
+interface State {
+  readonly project: Project;
+  /** By the mission's directory. */
+  readonly texts: ReadonlyMap<string, Texts>;
+}
+
+function formatOf(
+  from: ReadFrom | undefined,
+  digest: Digest,
+): Format<State, ListCache<Whole & { readonly texts: Texts }>, ReadError> {
+  const withGrace = tornRowGrace();
+  return {
+    read(repository, earlier, isUntouched) {
+      const whole = keeperOf(earlier?.value.project);
+      return listMissions(repository, {
+        from,
+        keep: (mission, home) => ({ ...whole(mission), texts: textsOf(home, digest) }),
+        earlier: earlier?.cache,
+        isUntouched,
+      }).map(async (listing) => {
+        const texts = new Map(listing.missions.map((kept) => [kept.mission.directory, kept.texts]));
+        const project = await projectOf(repository, listing);
+        return { value: { project, texts }, cache: listing.cache };
+      });
+    },
+    hasLost: (before, after) =>
+      hasLost(before.project, after.project) ||
+      [...before.texts].some(([key, { size }]) => (after.texts.get(key)?.size ?? 0) < size),
+    toShow(shown, read) {
+      const project = withGrace(shown.project, read.project, performance.now());
+      if (project === read.project) return read;
+      const isShown = new Set(project.missions.map(({ directory }) => directory));
+      const texts = [...shown.texts, ...read.texts].filter(([key]) => isShown.has(key));
+      return { project, texts: new Map(texts) };
+    },
+  };
+}
+
+/** An edit adds a change only for a work package or a mission that has none yet. */
+function changesOf(before: State, now: State): BoardChange[] {
+  const subjectOf = (change: BoardChange) =>
+    JSON.stringify([change.mission, 'wpId' in change ? change.wpId : change.kind]);
+  const changes = changesBetween(before.project, now.project);
+  const told = new Set(changes.map(subjectOf));
+  const edits = now.project.missions.flatMap((mission) => {
+    const [was, is] = [before.texts.get(mission.directory), now.texts.get(mission.directory)];
+    return was && is && was !== is ? editsBetween(was, is, mission) : [];
+  });
+  return [...changes, ...uniqueBy(edits, subjectOf).filter((edit) => !told.has(subjectOf(edit)))];
+}
+
 /**
- * Gives the project as it is, and then again whenever it changes, in any worktree or branch. It
- * reads when you ask for the next item, so a slow loop gets the latest state and no backlog. An error
- * in the first read ends it; after a later one it goes on.
+ * Gives the project as it is, and then again whenever it changes, in any worktree or branch. An
+ * edit to a prompt, `tasks.md` or a review file counts too. It reads when you ask for the next item,
+ * so a slow loop gets the latest state and no backlog. An error in the first read ends it; after a
+ * later one it goes on.
  *
  * @example
  * ```ts
@@ -38,16 +94,10 @@ export async function* watchProject(
   options?: WatchOptions,
 ): AsyncGenerator<Result<ProjectUpdate, ReadError>, void, undefined> {
   const { signal, from } = { ...options };
-  const withGrace = tornRowGrace();
-  const format: Format<Project, ProjectCache, ReadError> = {
-    read: (repository, earlier, isUntouched) => loadProject(repository, from, earlier, isUntouched),
-    hasLost,
-    toShow: (shown, read) => withGrace(shown, read, performance.now()),
-  };
-  for await (const item of follow(root, format, signal)) {
+  for await (const item of follow(root, formatOf(from, await loadDigest()), signal)) {
     yield item.map(({ now, before }) => ({
-      project: now,
-      changes: before ? changesBetween(before, now) : [],
+      project: now.project,
+      changes: before ? changesOf(before, now) : [],
     }));
   }
 }
