@@ -13,6 +13,7 @@ import { generatedProject } from './inputs.js';
 import { benchLint } from './lint.js';
 import { table } from './measure.js';
 import { benchOpenSpec, benchWatchOpenSpec, openSpecRoot } from './openspec.js';
+import { benchStoredCache } from './overviews.js';
 import { benchProject, benchReplay, benchStartup } from './reading.js';
 import { benchTransitions } from './transitions.js';
 import { benchViews } from './views.js';
@@ -41,6 +42,7 @@ const projects = [
 table('Targets', 'Work', 'worklanes', 'Beside', 'Result', 'Target');
 if (wants('replay')) for (const [name, root] of projects) benchReplay(root, name);
 if (wants('project')) for (const [name, root] of projects) await benchProject(root, name);
+if (wants('overviews')) await benchStoredCache(400);
 if (wants('write')) await benchWrite();
 if (wants('transitions')) await benchTransitions();
 if (wants('startup')) await benchStartup(join(generatedProject(1), 'kitty-specs', 'mission-0'));

@@ -1,6 +1,7 @@
 export type Work = () => unknown;
 
-const median = (values: number[]) => values.toSorted((a, b) => a - b)[values.length >> 1] ?? NaN;
+export const median = (values: number[]) =>
+  values.toSorted((a, b) => a - b)[values.length >> 1] ?? NaN;
 
 /**
  * The median milliseconds of each piece of work. They take turns, so that a drift in the machine's

@@ -1,38 +1,14 @@
 import { execFileSync, spawnSync } from 'node:child_process';
-import { appendFileSync, existsSync, readdirSync, readFileSync } from 'node:fs';
+import { appendFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import matter from 'gray-matter';
 import { checkProject, readProject } from 'worklanes/node';
 import { must } from '../scripts/support/results.js';
 import { logText, note } from '../scripts/support/rows.js';
 import { measure, verdict } from './measure.js';
+import { usualScript } from './usual-script.js';
 
 const pathOf = (relative: string) => fileURLToPath(new URL(relative, import.meta.url));
-
-/** What tools write today: no validation, and the last row wins. */
-export function usualScript(root: string): unknown {
-  return readdirSync(join(root, 'kitty-specs')).map((name) => {
-    const directory = join(root, 'kitty-specs', name);
-    const read = (file: string) =>
-      existsSync(join(directory, file)) ? readFileSync(join(directory, file), 'utf8') : '';
-    const rows = read('status.events.jsonl')
-      .split('\n')
-      .filter(Boolean)
-      .map((line) => JSON.parse(line) as { wp_id: string; to_lane: string });
-    const tasks = existsSync(join(directory, 'tasks'))
-      ? readdirSync(join(directory, 'tasks')).filter((file) => /^WP.*\.md$/.test(file))
-      : [];
-    return {
-      meta: JSON.parse(read('meta.json')) as unknown,
-      lanes: new Map(rows.map(({ wp_id: id, to_lane: lane }) => [id, lane])),
-      // Any options turn off gray-matter's cache, which would otherwise skip the parsing after round one.
-      tasks: tasks.map(
-        (file) => matter(readFileSync(join(directory, 'tasks', file), 'utf8'), {}).data,
-      ),
-    };
-  });
-}
 
 export function benchReplay(root: string, name: string): void {
   const run = (flags: string[], label: string, target: string) =>

@@ -7,7 +7,7 @@ import { logText, missionFiles, move, timeAt } from '../scripts/support/rows.js'
 import { git, MISSION_PATH, scratchMission, under } from '../scripts/support/scratch.js';
 import { generatedProject, lifeRows, wpIds } from './inputs.js';
 import { duration, measure, row, share, table, verdict } from './measure.js';
-import { usualScript } from './reading.js';
+import { usualScript } from './usual-script.js';
 import { benchWatcher } from './watching.js';
 
 const CHART_POINTS = 50;

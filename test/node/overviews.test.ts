@@ -61,7 +61,7 @@ describe('readOverviews', () => {
     const second = await expectFresh(root, first.cache);
     expect(second.overviews.map(({ folder }) => folder)).toEqual(['a', 'b', '0']);
     expect([first.opened.length > 0, second.opened]).toEqual([true, []]);
-    expect((await expectFresh(root, second.cache)).opened).toEqual([]);
+    expect(must(await readOverviews(root, { cache: first.cache })).cache).toBe(first.cache);
   });
 
   const CHANGES = {
@@ -88,6 +88,7 @@ describe('readOverviews', () => {
     const second = await expectFresh(root, first.cache);
     expect(second.overviews).not.toEqual(first.overviews);
     expect(second.opened.filter((path) => path.includes('kitty-specs/a'))).toEqual([]);
+    expect(second.cache).not.toEqual(first.cache);
   });
 
   it('reports an unreadable mission each time, until it is mended', async () => {

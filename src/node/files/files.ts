@@ -7,7 +7,7 @@ import { inFile } from '../../problem/problem.js';
 import { compareText } from '../../text/text.js';
 import type { Boundary, Target } from './boundary.js';
 import { decode, decodeHead, unreadable } from './content.js';
-import { fingerprintOf, type Fingerprint } from './fingerprint.js';
+import { fingerprintOf, stampOf, type Fingerprint } from './fingerprint.js';
 
 const BUFFER_BYTES = 256 * 1024;
 
@@ -74,13 +74,12 @@ export class Files {
 
   /** A text that changes whenever the file is written. */
   stampOf(path: string): string {
-    const stats = this.locate(path).unwrapOr(null)?.stats;
-    return stats ? `${stats.ino} ${stats.size} ${stats.mtimeMs} ${stats.ctimeMs}` : '';
+    return stampOf(this.locate(path).unwrapOr(null)?.stats).join(' ');
   }
 
   /** Records that something this reader gave cannot be reused. */
   distrust(path: string): void {
-    this.fingerprints.push({ path, stats: null, isReliable: false });
+    this.fingerprints.push({ path, isFolder: false, stamp: null });
   }
 
   /** A folder's entries by name. None when it is missing. */

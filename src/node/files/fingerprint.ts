@@ -4,11 +4,14 @@ import { MAY_BE_MISSING } from './boundary.js';
 /** What a path looked like when it was read. */
 export interface Fingerprint {
   readonly path: string;
-  /** Null when nothing was there. */
-  readonly stats: Pick<Stats, 'ino' | 'size' | 'mtimeMs' | 'ctimeMs'> | null;
-  readonly isFolder?: boolean;
-  /** False when a later change could leave the same stats. */
-  readonly isReliable: boolean;
+  readonly isFolder: boolean;
+  /** Null when a later change could leave the same stamp. */
+  readonly stamp: readonly number[] | null;
+}
+
+/** Numbers that change whenever a file is written. None when nothing is there. */
+export function stampOf(stats: Stats | undefined): number[] {
+  return stats ? [stats.ino, stats.size, stats.mtimeMs, stats.ctimeMs] : [];
 }
 
 /**
@@ -20,27 +23,14 @@ function hasSettled({ ctimeMs }: Stats): boolean {
 }
 
 export function fingerprintOf(path: string, stats: Stats | undefined): Fingerprint {
-  if (!stats) return { path, stats: null, isReliable: true };
-  const { ino, size, mtimeMs, ctimeMs } = stats;
-  return {
-    path,
-    stats: { ino, size, mtimeMs, ctimeMs },
-    isFolder: stats.isDirectory(),
-    isReliable: hasSettled(stats),
-  };
+  const stamp = !stats || hasSettled(stats) ? stampOf(stats) : null;
+  return { path, isFolder: stats?.isDirectory() === true, stamp };
 }
 
-export function isUnchanged({ path, stats: before, isReliable }: Fingerprint): boolean {
-  if (!isReliable) return false;
+export function isUnchanged({ path, stamp }: Fingerprint): boolean {
   try {
-    const now = statSync(path, MAY_BE_MISSING);
-    if (!now || !before) return !now && !before;
-    return (
-      now.ctimeMs === before.ctimeMs &&
-      now.mtimeMs === before.mtimeMs &&
-      now.ino === before.ino &&
-      now.size === before.size
-    );
+    const now = stamp && stampOf(statSync(path, MAY_BE_MISSING));
+    return now !== null && now.length === stamp?.length && now.every((n, at) => n === stamp[at]);
   } catch {
     return false;
   }

@@ -5,7 +5,7 @@ import type { ReadOptions } from '../locate/address.js';
 import { withRepository } from '../repository/repository.js';
 import type { ReadError } from './mission.js';
 import { listMissions, type UnreadableMission } from './missions.js';
-import { restoreCache, storeCache, type OverviewCache } from './stored-cache.js';
+import { isUpToDate, restoreCache, storeCache, type OverviewCache } from './stored-cache.js';
 
 /** A project's missions, as a list shows them. */
 export interface Overviews {
@@ -13,7 +13,7 @@ export interface Overviews {
   readonly overviews: readonly Overview[];
   /** One for each mission that could not be read. */
   readonly diagnostics: readonly UnreadableMission[];
-  /** JSON, for you to store and to pass to the next call. It holds the paths of this machine. */
+  /** JSON, for you to store and to pass to the next call. It is the one you gave, if that still holds. */
   readonly cache: OverviewCache;
 }
 
@@ -49,7 +49,10 @@ export function readOverviews(
         ({ missions, diagnostics, cache }) => ({
           overviews: missions,
           diagnostics,
-          cache: storeCache(cache, digest),
+          cache:
+            earlier && isUpToDate(earlier, cache)
+              ? (stored as OverviewCache)
+              : storeCache(cache, digest),
         }),
       );
     }),

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import { ok } from 'neverthrow';
 import { isMapping } from '../../schema/mapping.js';
 import type { Overview } from '../../view/overview.js';
@@ -45,4 +46,14 @@ export function restoreCache(stored: unknown, digest: Digest): ListCache<Overvie
     fingerprints: [],
     branchFolders: new Map(branchFolders),
   };
+}
+
+/** Whether a read kept all that was stored, and found nothing to add. */
+export function isUpToDate(stored: ListCache<Overview>, now: ListCache<Overview>): boolean {
+  const kept = [...now.entries].filter(([, { value }]) => !value?.isErr());
+  return (
+    kept.length === stored.entries.size &&
+    kept.every(([path, entry]) => entry === stored.entries.get(path)) &&
+    isDeepStrictEqual(stored.branchFolders, now.branchFolders ?? new Map())
+  );
 }
