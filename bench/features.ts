@@ -9,7 +9,6 @@ import { applyDeltas, parseDeltas, parseSpec, parseTasks } from 'worklanes/opens
 import { leaseText, scratchTasks } from '../scripts/support/leases.js';
 import { must } from '../scripts/support/results.js';
 import {
-  eventId,
   logText,
   missionFiles,
   move,
@@ -165,23 +164,17 @@ const FEATURES: readonly Feature[] = [
       }),
   ],
   [
-    '`historyOf`',
-    'rows',
-    [500, 100_000],
-    (rows) =>
-      core.historyOf.bind(null, must(core.parseEventLog(logText(lifeRows(rows / 10)))), 'WP07', {}),
-  ],
-  [
-    "Control: one pass over the rows' ids",
+    '`historyOf` for every WP',
     'rows',
     [500, 100_000],
     (rows) => {
       const log = must(core.parseEventLog(logText(lifeRows(rows / 10))));
-      const ids = new Set([eventId(1)]);
-      return () =>
-        [log.transitions, log.annotations].map((list) =>
-          list.filter((one) => ids.has(one.eventId)),
-        );
+      const ids = wpIds(rows / 10);
+      return () => {
+        // New lists, so that no round finds the index of the one before.
+        const [transitions, annotations] = [[...log.transitions], [...log.annotations]];
+        return ids.map((id) => core.historyOf({ ...log, transitions, annotations }, id));
+      };
     },
   ],
   [
@@ -323,10 +316,30 @@ const FEATURES: readonly Feature[] = [
     },
   ],
   [
-    '`readRetrospective`',
+    '`readRetrospective` by folder',
     'missions',
     [10, 1000],
     (missions) => node.readRetrospective.bind(null, generatedProject(missions), 'mission-7'),
+  ],
+  [
+    '`readRetrospective` by id',
+    'missions',
+    [10, 1000],
+    async (missions) => {
+      const root = generatedProject(missions);
+      const { id } = must(await node.readMission(join(root, 'kitty-specs/mission-7')));
+      return () => node.readRetrospective(root, id ?? '');
+    },
+  ],
+  [
+    '`changesBetween` two reads of a project',
+    'missions',
+    [10, 1000],
+    async (missions) => {
+      const read = node.readProject.bind(null, generatedProject(missions), {});
+      const [before, after] = [must(await read()), must(await read())];
+      return () => core.changesBetween(before, after);
+    },
   ],
   [
     '`loadProfiles`',

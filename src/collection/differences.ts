@@ -9,7 +9,8 @@ export function isSameJson(a: unknown, b: unknown): boolean {
     return isComparable && a.every((item, index) => isSameJson(item, b[index]));
   }
   if (!isObject(a) || !isObject(b)) return Object.is(a, b);
-  for (const key in a) if (!isSameJson(a[key], b[key])) return false;
+  for (const key in a)
+    if (!isSameJson(a[key], Object.hasOwn(b, key) ? b[key] : undefined)) return false;
   for (const key in b) if (!Object.hasOwn(a, key) && b[key] !== undefined) return false;
   return true;
 }

@@ -1,7 +1,9 @@
+import { groupBy } from '../collection/group.js';
+import { indexed } from '../collection/indexed.js';
 import { CAUSAL } from './causal.js';
 import type { WPRows } from './claim.js';
 import { replayLog, ruleSetFor, type ReduceOptions } from './reduce.js';
-import type { AnnotationRow, EventLog, TransitionRow } from './rows.js';
+import type { AnnotationRow, EventLog, TransitionRow, WPRowBase } from './rows.js';
 import { replayOrder, type SetAsideReason } from './rule-set.js';
 
 /** One step of a work package's timeline. */
@@ -12,7 +14,7 @@ export interface HistoryEntry {
 }
 
 function replayOf(log: EventLog, wpId: string, options?: ReduceOptions) {
-  const { replays, setAside } = replayLog(narrowLog(log, new Set([wpId])), ruleSetFor(options));
+  const { replays, setAside } = replayLog(narrowLog(log, [wpId]), ruleSetFor(options));
   return { replay: replays.find(({ status }) => status.id === wpId), setAside };
 }
 
@@ -46,13 +48,18 @@ export function appliedTransitions(log: EventLog, wpId: string): readonly Transi
   return rowsOfWP(log, wpId).applied;
 }
 
+const indexOf = /* @__PURE__ */ indexed((rows: readonly WPRowBase[]) => ({
+  byWP: groupBy<WPRowBase, string>(rows, ({ wpId }) => wpId),
+  byId: groupBy(rows, ({ eventId }) => eventId),
+}));
+
 /** The rows that bear on some work packages: their own, and any that share an id with those. */
-export function narrowLog(log: EventLog, wpIds: ReadonlySet<string>): EventLog {
-  const narrow = <Row extends TransitionRow | AnnotationRow>(rows: readonly Row[]) => {
-    const eventIds = new Set(
-      rows.filter(({ wpId }) => wpIds.has(wpId)).map(({ eventId }) => eventId),
-    );
-    return rows.filter(({ eventId }) => eventIds.has(eventId));
+export function narrowLog(log: EventLog, wpIds: readonly string[]): EventLog {
+  const narrow = <Row extends WPRowBase>(rows: readonly Row[]) => {
+    const { byWP, byId } = indexOf(rows);
+    const own = wpIds.flatMap((wpId) => byWP.get(wpId) ?? []);
+    const eventIds = new Set(own.map(({ eventId }) => eventId));
+    return [...eventIds].flatMap((eventId) => byId.get(eventId) as Row[]);
   };
   return {
     transitions: narrow(log.transitions),

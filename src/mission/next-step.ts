@@ -130,7 +130,7 @@ export function nextStep(
     const state = mission.archived ? 'archived' : lifecycle;
     return blocked(
       'mission-closed',
-      `The mission is ${state}, but ${open.id} is ${open.lane}.`,
+      `The mission is ${state}, but ${open.id} is not finished.`,
       open.id,
     );
   }

@@ -190,7 +190,10 @@ export function stampBatches(
       'An actor cannot start with "migration:", which marks rows that did not happen. Use another name.';
     return err({ code: 'invalid-request', field: 'actor', message });
   }
-  const before = narrowLog(mission.log, new Set(batches.map(({ wpId }) => wpId)));
+  const before = narrowLog(
+    mission.log,
+    batches.map(({ wpId }) => wpId),
+  );
   const latest = latestInstants(before);
   const rows = batches.flatMap((batch) => {
     const previous = latest.get(batch.wpId);

@@ -30,7 +30,7 @@ function release({ lanesFile }: Mission, { metadata, status }: WorkPackage): Ann
 
 /** Spec Kitty accepts no work whose `agent` slot is blank, and under its own rules a release blanks it for good. */
 function fillAgent(mission: Mission, wp: WorkPackage, actor: Actor): AnnotationDelta {
-  const own = narrowLog(mission.log, new Set([wp.id]));
+  const own = narrowLog(mission.log, [wp.id]);
   const slot = reduceLog(own, { rules: 'chronological' }).workPackages.find(
     ({ id }) => id === wp.id,
   )?.agent;

@@ -159,3 +159,26 @@ it('interleaves annotations in a history, and marks what was set aside', () => {
   expect(historyOf(log, 'WP01', { rules: 'chronological' }).at(-1).setAside).toBeNull();
   expect(historyOf(log, 'WP09')).toEqual([]);
 });
+
+describe('the history of each work package in turn', () => {
+  const ids = Array.from({ length: 200 }, (_, index) => `WP${index}`);
+  const seeded = () => logOf(ids.map((id, index) => move(index, id, 'genesis', 'planned')));
+
+  it('looks at each row a bounded number of times', () => {
+    const log = seeded();
+    let looks = 0;
+    const transitions = new Proxy(log.transitions, {
+      get: (rows, key) => (looks++, Reflect.get(rows, key)),
+    });
+    const counted = { ...log, transitions };
+    expect(ids.flatMap((id) => historyOf(counted, id))).toHaveLength(ids.length);
+    expect(looks).toBeLessThan(10 * ids.length);
+  });
+
+  it('sees a row that was pushed since', () => {
+    const log = seeded();
+    historyOf(log, 'WP1');
+    log.transitions.push(...logOf([move(300, 'WP1', 'planned', 'claimed')]).transitions);
+    expect(historyOf(log, 'WP1')).toHaveLength(2);
+  });
+});
