@@ -1,43 +1,32 @@
 // Prints the board of an OpenSpec project, of a Spec Kitty project, or of one mission.
 // Usage: npm run board -- [path]
-import { basename, dirname, join } from 'node:path';
-import { boardOf, columnsOf, Lane, nextStep, unmetDependencies } from 'worklanes';
-import type { Mission, Problem, WorkPackage } from 'worklanes';
+import { join } from 'node:path';
+import { boardOf, columnsOf, overviewOf, type Mission } from 'worklanes';
 import { readChange, readMission, readOpenSpecBoard, readProject } from 'worklanes/node';
 import type { ChangeDetail } from 'worklanes/openspec';
-import { formatsIn, orExit, pathArgument, printable, SAMPLE } from './support.js';
-
-const COLUMNS = {
-  [Lane.Genesis]: 'No lane yet',
-  [Lane.Uninitialized]: 'No lane yet',
-  [Lane.Planned]: 'Planned',
-  [Lane.Claimed]: 'In progress',
-  [Lane.InProgress]: 'In progress',
-  [Lane.ForReview]: 'Review',
-  [Lane.InReview]: 'Review',
-  [Lane.Approved]: 'Approved',
-  [Lane.Done]: 'Done',
-  [Lane.Blocked]: 'Blocked',
-  [Lane.Canceled]: 'Canceled',
-};
+import { COLUMNS } from './columns.js';
+import { orExit, pathArgument, printable, SAMPLE } from './support.js';
+import { targetOf } from './target.js';
+import { describeDiagnostic, describeNextStep, LANE_NAMES, remarkOn } from './wording.js';
 
 const PHASE_COLUMNS = { todo: 'To do', 'in-progress': 'In progress', done: 'Done' };
+const CELL_WIDTH = 40;
 
-const fit = (text: string, width: number) =>
-  text.length > width ? `${text.slice(0, width - 1)}…` : text.padEnd(width);
+const print = (line: string) => console.log(printable(line).trimEnd());
+
+/** Lines up the cells, and cuts all but the last of each row to `CELL_WIDTH`. */
+function printTable(rows: readonly (readonly string[])[]): void {
+  const fit = (text: string, index: number) => {
+    const longest = rows.reduce((most, row) => Math.max(most, row[index]?.length ?? 0), 0);
+    const width = Math.min(CELL_WIDTH, longest);
+    return text.length > width ? `${text.slice(0, width - 1)}…` : text.padEnd(width);
+  };
+  for (const row of rows) print(['', ...row.slice(0, -1).map(fit), row.at(-1)].join('  '));
+}
 
 function bar(percent: number): string {
   const filled = Math.round(percent / 10);
   return `${'█'.repeat(filled)}${'░'.repeat(10 - filled)} ${percent.toFixed(0).padStart(3)}%`;
-}
-
-function remarkOn(mission: Mission, wp: WorkPackage, ready: readonly WorkPackage[]): string {
-  if (ready.includes(wp)) return 'ready';
-  const unmet = unmetDependencies(mission, wp);
-  if (wp.lane === Lane.Planned && unmet.length > 0) return `waits for ${unmet.join(', ')}`;
-  return wp.state.isRunAffecting && !wp.state.isMergeReady
-    ? `${wp.lane}, ${wp.status?.actor ?? 'no actor'}`
-    : '';
 }
 
 function remarkOnChange({ change, applyState, archiveBlockers: [blocker] }: ChangeDetail): string {
@@ -48,71 +37,62 @@ function remarkOnChange({ change, applyState, archiveBlockers: [blocker] }: Chan
   return applyState === 'blocked' && next.length > 0 ? `write next: ${next.join(', ')}` : '';
 }
 
-function printProblems(problems: readonly Problem[]): void {
-  for (const { code, message } of problems) console.log(printable(`! ${code}: ${message}`));
-}
-
 function printMission(mission: Mission): void {
   const { progress, ready } = boardOf(mission);
-  console.log(printable(`${mission.friendlyName ?? mission.slug} (${mission.folder})`));
-  console.log(
-    `${bar(progress.weightedPercent)} weighted, ${progress.mergeReady}/${progress.total} merge-ready, ${progress.done} done`,
+  const count = `${progress.mergeReady} of ${progress.total} approved or done`;
+  print(`Spec Kitty mission: ${overviewOf(mission).name}`);
+  print(`  ${bar(progress.weightedPercent)}  ${count}`);
+  printTable(
+    columnsOf(mission.workPackages, COLUMNS).flatMap(({ name, workPackages }) =>
+      workPackages.map((wp, index) => {
+        const lane = LANE_NAMES[wp.lane];
+        const remarks = [lane !== name.toLowerCase() && lane, remarkOn(mission, wp, ready)];
+        return [index === 0 ? name : '', wp.id, wp.title, remarks.filter(Boolean).join(', ')];
+      }),
+    ),
   );
-  for (const { name, workPackages } of columnsOf(mission.workPackages, COLUMNS)) {
-    if (workPackages.length > 0) console.log(`\n${name} (${workPackages.length})`);
-    for (const wp of workPackages)
-      console.log(
-        printable(`  ${wp.id}  ${fit(wp.title, 40)}  ${remarkOn(mission, wp, ready)}`).trimEnd(),
-      );
-  }
-  const step = nextStep(mission);
-  console.log(`\n${printable(`Next: ${step.kind}. ${step.message}`)}`);
-  printProblems(mission.diagnostics);
+  print(`  Next: ${describeNextStep(mission)}`);
+  for (const diagnostic of mission.diagnostics) print(`! ${describeDiagnostic(diagnostic)}`);
 }
 
 async function printProject(root: string): Promise<void> {
   const { missions, diagnostics } = orExit(await readProject(root));
-  for (const mission of missions) {
-    const { progress } = boardOf(mission);
-    const count = `${progress.mergeReady}/${progress.total}`.padStart(5);
-    const problems =
-      mission.diagnostics.length > 0 ? `  (diagnostics: ${mission.diagnostics.length})` : '';
-    console.log(
-      printable(
-        `${fit(mission.folder, 44)} ${bar(progress.weightedPercent)} ${count}  ${nextStep(mission).kind}${problems}`,
-      ),
-    );
-  }
-  console.log(
-    `\n${missions.length} missions, ${missions.flatMap(({ workPackages }) => workPackages).length} work packages`,
+  print(`Spec Kitty missions (${missions.length})`);
+  printTable(
+    missions.map(overviewOf).map(({ folder, progress, lifecycle, diagnosticCount }) => {
+      const count = `${progress.mergeReady}/${progress.total}`;
+      const warnings = diagnosticCount > 0 ? `, warnings: ${diagnosticCount}` : '';
+      return [folder, bar(progress.weightedPercent), count, lifecycle + warnings];
+    }),
   );
-  printProblems(diagnostics);
+  for (const { message } of diagnostics) print(`! ${message}`);
   if (diagnostics.length > 0) process.exitCode = 1;
 }
 
 async function printChanges(root: string): Promise<void> {
   const { changes, diagnostics } = orExit(await readOpenSpecBoard(root));
-  console.log(`OpenSpec changes (${changes.filter(({ archived }) => archived).length} archived)`);
+  print(`OpenSpec changes (${changes.filter(({ archived }) => archived).length} archived)`);
+  const rows: string[][] = [];
   for (const [column, name] of Object.entries(PHASE_COLUMNS)) {
     const cards = changes.filter((change) => change.column === column);
-    if (cards.length > 0) console.log(`\n${name} (${cards.length})`);
-    for (const { id, tasks, completionPercent } of cards) {
-      const count = `${tasks.completed}/${tasks.total}`.padStart(7);
+    for (const [index, { id, tasks, completionPercent }] of cards.entries()) {
+      const count = `${tasks.completed}/${tasks.total}`;
       const remark = remarkOnChange(orExit(await readChange(root, id)));
-      console.log(
-        printable(`  ${fit(id, 36)} ${bar(completionPercent)} ${count}  ${remark}`).trimEnd(),
-      );
+      rows.push([index === 0 ? name : '', id, bar(completionPercent), count, remark]);
     }
   }
-  printProblems([...diagnostics, ...changes.flatMap((change) => change.diagnostics)]);
+  printTable(rows);
+  for (const { message } of [...diagnostics, ...changes.flatMap((change) => change.diagnostics)])
+    print(`! ${message}`);
 }
 
-const path = pathArgument(SAMPLE);
-const root = ['kitty-specs', 'openspec'].includes(basename(path)) ? dirname(path) : path;
-const { hasMissions, hasChanges } = formatsIn(root);
-if (hasChanges) await printChanges(root);
-if (hasChanges && hasMissions) console.log();
-if (path === SAMPLE)
-  printMission(orExit(await readMission(join(root, 'kitty-specs/001-garden-shed'))));
-else if (hasMissions) await printProject(root);
-else if (!hasChanges) printMission(orExit(await readMission(path)));
+const target = await targetOf(pathArgument(SAMPLE));
+if (target.kind === 'mission') printMission(orExit(target.mission));
+else {
+  const { root, hasChanges, hasMissions } = target;
+  if (hasChanges) await printChanges(root);
+  if (hasChanges && hasMissions) print('');
+  if (root === SAMPLE)
+    printMission(orExit(await readMission(join(root, 'kitty-specs/001-garden-shed'))));
+  else if (hasMissions) await printProject(root);
+}

@@ -23,11 +23,14 @@ export const formatsIn = (root: string) => ({
   hasChanges: existsSync(join(root, 'openspec')),
 });
 
+export function exitWith(message: string): never {
+  console.error(message);
+  process.exit(1);
+}
+
 /** A program can stop at the first error. A long-running tool would branch on `error.code`. */
 export function orExit<T>(result: Result<T, Problem>): T {
-  if (result.isOk()) return result.value;
-  console.error(`${result.error.code}: ${result.error.message}`);
-  process.exit(1);
+  return result.isOk() ? result.value : exitWith(`${result.error.code}: ${result.error.message}`);
 }
 
 /** Files may hold control characters, which must not reach a terminal. */
