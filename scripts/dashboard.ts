@@ -4,8 +4,15 @@ import assert from 'node:assert/strict';
 import { cpSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { chromium, type Page } from 'playwright-core';
+import { checkManyTabs, checkOffline } from './dashboard/check-connection.js';
+import { checkDamage } from './dashboard/check-damage.js';
+import { checkFocus } from './dashboard/check-focus.js';
+import { checkList } from './dashboard/check-list.js';
 import { checkPage } from './dashboard/check-page.js';
+import { checkPaths } from './dashboard/check-paths.js';
 import { checkServer } from './dashboard/check-server.js';
+import { checkWords } from './dashboard/check-words.js';
+import { crowdedProject } from './dashboard/crowd.js';
 import { withDashboard } from './dashboard/serve.js';
 import { showcaseProject } from './dashboard/showcase.js';
 import { git, scratchRepository } from './support/scratch.js';
@@ -33,17 +40,31 @@ const browser = await chromium.launch({
   executablePath: process.env.CHROMIUM ?? run(PROJECT, 'which', 'chromium').trim(),
   args: ['--disable-quic', '--disable-lcd-text', '--font-render-hinting=none'],
 });
-const newPage = () =>
-  browser.newPage({ viewport: { width: 1400, height: 860 }, locale: 'en-US', timezoneId: 'UTC' });
 try {
+  // The tabs of one context share its connections, as those of one window do.
+  const context = await browser.newContext({
+    viewport: { width: 1400, height: 860 },
+    locale: 'en-US',
+    timezoneId: 'UTC',
+  });
   const root = sampleRepository();
-  await withDashboard(root, async (url) => {
+  await checkPaths(context, root);
+  await withDashboard(root, async (url, stop) => {
     await checkServer(url, root);
-    await checkPage(await newPage(), url, root);
+    for (const check of [checkPage, checkFocus, checkDamage, checkManyTabs])
+      await check(context, url, root);
+    await checkOffline(context, url, stop);
+  });
+  const crowded = crowdedProject();
+  await withDashboard(crowded, async (url) => {
+    await checkList(context, url, crowded);
+    await checkWords(context, url);
   });
   console.log(`Chromium ${browser.version()} showed the dashboard, and followed its changes.`);
   if (process.argv.includes('--write'))
-    await withDashboard(showcaseProject(), async (url) => saveScreenshot(await newPage(), url));
+    await withDashboard(showcaseProject(), async (url) =>
+      saveScreenshot(await context.newPage(), url),
+    );
 } finally {
   await browser.close();
 }

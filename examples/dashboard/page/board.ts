@@ -3,17 +3,15 @@ import { html } from './dom.js';
 import { badge, muted } from './parts.js';
 import { linkTo, type Route } from './route.js';
 
-type Column = MissionView['columns'][number];
+export const cardId = (wpId: string) => `card-${wpId}`;
 
-function remarkOn({ isReady, waitsFor, actor }: Column['cards'][number]) {
-  if (isReady) return html('span', { class: 'ready' }, 'Ready to claim');
-  return muted(waitsFor.length > 0 ? `Waits for ${waitsFor.join(', ')}` : (actor ?? ''));
-}
+type Column = MissionView['columns'][number];
 
 function card(wp: Column['cards'][number], route: Route) {
   return html(
     'a',
     {
+      id: cardId(wp.id),
       class: 'card',
       href: linkTo({ ...route, wp: wp.id }),
       title: wp.title,
@@ -21,7 +19,7 @@ function card(wp: Column['cards'][number], route: Route) {
     },
     html('div', { class: 'spread' }, html('b', {}, wp.id), badge(wp.badge)),
     html('p', {}, wp.title),
-    remarkOn(wp),
+    html('span', { class: wp.isReady ? 'ready' : 'muted' }, wp.remark),
   );
 }
 

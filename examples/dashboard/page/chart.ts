@@ -20,7 +20,7 @@ const summaryOf = ({ time, totals }: Sample) =>
 
 export function chart(samples: ChartView): Child[] {
   const [first, last] = [samples[0], samples.at(-1)];
-  if (!first || !last) return [empty('The log has no moves yet.')];
+  if (!first || !last) return [empty('Nothing has moved yet.')];
   const most = Math.max(1, ...samples.map((sample) => topOf(sample, 0)));
   const step = (PLOT.right - PLOT.left) / (samples.length - 1);
   const x = (index: number) => PLOT.left + index * step;

@@ -1,8 +1,11 @@
+import type { Screen } from '../server/screen.js';
 import type { DetailView } from '../views/detail.js';
 import { html, type Child } from './dom.js';
-import { duration, moment, UNKNOWN, words } from './format.js';
-import { badge, facts, muted, section } from './parts.js';
+import { duration, moment, UNKNOWN } from './format.js';
+import { badge, facts, muted, section, trouble, warning } from './parts.js';
 import { linkTo, type Route } from './route.js';
+
+const VERDICTS = { approved: 'approved', changes_requested: 'changes requested' };
 
 const row = (...content: Child[]) => html('li', { class: 'spread' }, ...content);
 
@@ -10,52 +13,45 @@ const list = (name: string, title: string, items: readonly Child[]) =>
   items.length > 0 && section(name, title, html('ul', {}, ...items));
 
 const subtask = ({ id, title, status }: DetailView['subtasks'][number]) =>
-  row(
-    html('span', {}, html('b', {}, id), title),
-    html('span', { class: 'badge' }, words(status ?? 'open')),
-  );
+  row(html('span', {}, html('b', {}, id), title), html('span', { class: 'badge' }, status));
 
-function review({ cycleNumber, reviewer, verdict, feedback }: DetailView['reviews'][number]) {
+function review({ cycleNumber, reviewer, verdict, text }: DetailView['reviews'][number]) {
   return html(
     'li',
     {},
     html(
       'div',
       { class: 'spread' },
-      html('span', {}, html('b', {}, `Cycle ${cycleNumber ?? UNKNOWN}`), reviewer),
-      verdict && html('span', { class: 'badge', 'data-verdict': verdict }, words(verdict)),
+      html('span', {}, html('b', {}, `Round ${cycleNumber ?? UNKNOWN}`), reviewer),
+      verdict && html('span', { class: 'badge', 'data-verdict': verdict }, VERDICTS[verdict]),
     ),
-    feedback !== null && html('pre', { class: 'scrolls' }, feedback),
+    text !== null && html('pre', { class: 'scrolls' }, text),
   );
 }
 
 function event(entry: DetailView['history'][number]) {
-  const { at, actor, isForced, setAside, text } = entry;
-  const remarks = [actor, isForced && 'forced', setAside && `set aside: ${words(setAside)}`];
+  const { at, remark, text } = entry;
   return html(
     'li',
     { 'data-column': entry.badge?.column ?? '' },
     html(
       'div',
       { class: 'spread' },
-      html('span', {}, entry.badge && badge(entry.badge), remarks.filter(Boolean).join(' · ')),
+      html('span', {}, entry.badge && badge(entry.badge), remark),
       html('time', { class: 'muted', datetime: at }, moment(at)),
     ),
     text !== null && html('p', {}, text),
   );
 }
 
-export const closeLink = ({ mission }: Route) =>
-  html('a', { class: 'close', href: linkTo({ mission }), 'aria-label': 'Close' }, '×');
-
-export function detail(wp: DetailView, route: Route): Child[] {
+function content(wp: DetailView, route: Route): Child[] {
   const { workspace, subtaskProgress: progress } = wp;
   return [
-    html('header', {}, html('b', {}, wp.id), badge(wp.badge), html('h1', {}, wp.title)),
+    html('h1', {}, wp.title),
     facts('facts', {
       Implementer: wp.implementer ?? UNKNOWN,
       Reviewer: wp.reviewer ?? UNKNOWN,
-      Staleness: wp.staleness ? words(wp.staleness) : UNKNOWN,
+      Activity: wp.activity ?? UNKNOWN,
       'Lead time': duration(wp.leadTimeMs),
       'Cycle time': duration(wp.cycleTimeMs),
       Rejections: String(wp.rejections ?? UNKNOWN),
@@ -63,9 +59,13 @@ export function detail(wp: DetailView, route: Route): Child[] {
         ? `${workspace.branch} (${workspace.exists ? workspace.path : 'no worktree'})`
         : UNKNOWN,
     }),
+    list('feedback', 'Feedback to address', [
+      ...wp.reviews.filter(({ stands }) => stands).map(review),
+      ...(wp.feedbackProblem === null ? [] : [row(warning(wp.feedbackProblem))]),
+    ]),
     list(
       'stays',
-      'Time in each lane',
+      'Time in each stage',
       wp.stays.map((stay) => row(badge(stay.badge), muted(duration(stay.ms)))),
     ),
     list(
@@ -88,8 +88,34 @@ export function detail(wp: DetailView, route: Route): Child[] {
         ),
       ),
     ),
-    list('reviews', 'Reviews', wp.reviews.map(review).reverse()),
+    list(
+      'reviews',
+      'Past reviews',
+      wp.reviews
+        .filter(({ stands }) => !stands)
+        .map(review)
+        .reverse(),
+    ),
     list('history', 'History', wp.history.map(event).reverse()),
     wp.body !== null && section('prompt', 'Prompt', html('pre', {}, wp.body.trim())),
+  ];
+}
+
+/** The header stays above the part that scrolls, so its button covers nothing. */
+export function panel({ wpId, detail }: NonNullable<Screen['panel']>, route: Route): Child[] {
+  const close = { class: 'close', href: linkTo({ mission: route.mission }), 'aria-label': 'Close' };
+  return [
+    html(
+      'header',
+      {},
+      html('b', {}, wpId),
+      'badge' in detail && badge(detail.badge),
+      html('a', close, '×'),
+    ),
+    html(
+      'section',
+      { id: 'detail-content', class: 'scrolls', tabindex: 0, 'aria-label': wpId },
+      ...('cause' in detail ? trouble(detail) : content(detail, route)),
+    ),
   ];
 }

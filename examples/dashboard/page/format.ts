@@ -18,9 +18,7 @@ export const percent = (share: number | null) =>
   share === null ? UNKNOWN : `${Math.round(share * 100)}%`;
 
 export const day = (time: string | number) =>
-  new Date(time).toLocaleDateString(undefined, { month: 'short', day: 'numeric' });
+  new Date(time).toLocaleDateString(undefined, { dateStyle: 'medium' });
 
 export const moment = (time: string | number) =>
   `${day(time)}, ${new Date(time).toLocaleTimeString(undefined, { timeStyle: 'short', hourCycle: 'h23' })}`;
-
-export const words = (code: string) => code.replace(/[_-]/g, ' ');

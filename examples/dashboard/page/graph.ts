@@ -37,6 +37,7 @@ function node({ id, title, badge, x, y }: Placed, route: Route) {
   return svg(
     'a',
     {
+      id: `node-${id}`,
       class: 'node',
       href: linkTo({ ...route, wp: id }),
       'data-column': badge.column,
@@ -60,10 +61,12 @@ export function graph({ waves }: GraphView, route: Route) {
   const height = Math.max(2, ...waves.map(({ length }) => length)) * CELL.height;
   const drawing = svg(
     'svg',
-    { width, viewBox: `-2 ${-height / 2} ${width} ${height}` },
+    {
+      width: width * (waves.length > 5 ? 0.8 : 1),
+      viewBox: `-2 ${-height / 2} ${width} ${height}`,
+    },
     ...edges,
     ...nodes.map((one) => node(one, route)),
   );
-  drawing.style.minWidth = `${width * 0.7}px`;
   return html('div', { class: 'scrolls' }, drawing);
 }

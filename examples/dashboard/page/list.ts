@@ -1,18 +1,42 @@
 import type { ProjectView } from '../views/project.js';
-import { html, type Child } from './dom.js';
+import { html, svg, type Child } from './dom.js';
 import { day } from './format.js';
-import { meter, muted, warning } from './parts.js';
-import { linkTo, type Route } from './route.js';
+import { empty, muted } from './parts.js';
+import { linkTo } from './route.js';
 
-function item(mission: ProjectView['missions'][number], route: Route | null) {
-  const { key, name, lifecycle, archived, at, mergeReady, total, shares } = mission;
-  const remarks = [lifecycle, archived && 'archived', at !== null && day(at)].filter(Boolean);
+type Item = ProjectView['missions'][number];
+type Readable = Extract<Item, { cause: null }>;
+
+/** A bar with a segment for each column, the furthest first. */
+function meter({ shares, progress }: Readable) {
+  let end = progress.total;
+  const segments = shares.map(({ column, total }) =>
+    svg('rect', { 'data-column': column, x: (end -= total), width: total, height: 1 }),
+  );
+  const box = { viewBox: `0 0 ${progress.total} 1`, preserveAspectRatio: 'none' };
+  return svg('svg', { class: 'meter', 'aria-hidden': true, ...box }, ...segments);
+}
+
+function summary(mission: Readable): Child[] {
+  const { lifecycle, at, progress } = mission;
+  const remark = at === null ? lifecycle : `${lifecycle} · ${day(at)}`;
+  const count = `${progress.mergeReady}/${progress.total}`;
+  return [html('div', { class: 'spread' }, muted(remark), muted(count)), meter(mission)];
+}
+
+function item(mission: Item, selected: string | null) {
+  const { key, name } = mission;
   return html(
     'a',
-    { class: 'mission', href: linkTo({ mission: key }), 'aria-current': key === route?.mission },
-    html('strong', { title: name }, name),
-    html('div', { class: 'spread' }, muted(remarks.join(' · ')), muted(`${mergeReady}/${total}`)),
-    meter(shares.toReversed()),
+    {
+      id: `mission-${key}`,
+      class: 'mission',
+      href: linkTo({ mission: key }),
+      title: mission.cause ?? key,
+      'aria-current': key === selected,
+    },
+    html('strong', {}, name),
+    ...(mission.cause === null ? summary(mission) : [muted('Cannot be read')]),
   );
 }
 
@@ -23,13 +47,21 @@ export function projectHeading({ name, version, branch }: ProjectView): Child[] 
   ];
 }
 
-export function missionList(project: ProjectView, route: Route | null): Child[] {
-  return [
-    project.failure !== null && warning(project.failure),
-    html('h2', {}, `Missions · ${project.missions.length}`),
-    ...project.unreadable.map(({ folder, message }) =>
-      warning(html('strong', {}, folder), message),
-    ),
-    ...project.missions.map((mission) => item(mission, route)),
-  ];
+/** A mission is listed if each word of the filter is in its name, folder, group or lifecycle. */
+export function missionList(
+  { missions }: ProjectView,
+  selected: string | null,
+  filter: string,
+): Child[] {
+  const words = filter.toLowerCase().split(/\s+/);
+  const found = missions.filter((one) => {
+    const text = [one.name, one.key, one.group, one.cause === null ? one.lifecycle : ''].join(' ');
+    return words.every((word) => text.toLowerCase().includes(word));
+  });
+  if (found.length === 0) return [missions.length > 0 && empty('No mission matches.')];
+  return [...new Set(found.map(({ group }) => group))].flatMap((group) => {
+    const members = found.filter((one) => one.group === group);
+    const heading = html('h2', {}, `${group} · ${members.length}`);
+    return [heading, ...members.map((one) => item(one, selected))];
+  });
 }

@@ -1,65 +1,64 @@
-import type { DetailView } from '../views/detail.js';
-import type { MissionView } from '../views/mission.js';
-import type { ProjectView } from '../views/project.js';
-import { closeLink, detail } from './detail.js';
-import { html, show, type Child } from './dom.js';
-import { missionList, projectHeading } from './list.js';
-import { missionPage } from './mission.js';
-import { empty, warning } from './parts.js';
-import { currentRoute, linkTo, queryOf, type Route } from './route.js';
+import type { Screen } from '../server/screen.js';
+import { byId, html } from './dom.js';
+import { draw, drawList } from './draw.js';
+import { currentRoute, linkTo, queryOf } from './route.js';
+import { show } from './show.js';
 
-/** Time alone changes what is stale, and how long a stay has lasted. */
-const REFRESH_MS = 60_000;
+/** The page polls, because a browser has six connections to a server and a stream would hold one for each tab. */
+const POLL_MS = 500;
+const PATIENCE_MS = 10_000;
 
-let project: ProjectView | undefined;
-let latestDrawing = 0;
+const STATUS = {
+  live: 'Live',
+  offline: 'The server does not answer. This page may be out of date.',
+};
 
-/** Gives the server's view as content, or else the reason why there is none. */
-async function load(route: Route, render: (view: unknown) => Child[]): Promise<Child[]> {
-  const response = await fetch(`/api?${queryOf(route)}`).catch(() => null);
-  if (!response) return [warning('The server does not answer.')];
-  return response.ok ? render(await response.json()) : [warning(await response.text())];
+let shown: Screen | undefined;
+let latestRequest = 0;
+let nextPoll: number | undefined;
+
+function turnTo(screen: Screen): void {
+  if (!currentRoute() && screen.key !== null)
+    history.replaceState(null, '', linkTo({ mission: screen.key }));
+  draw(screen, shown);
+  shown = screen;
 }
 
-async function draw(): Promise<void> {
-  if (!project) return;
-  const [first] = project.missions;
-  if (!currentRoute() && first) history.replaceState(null, '', linkTo({ mission: first.key }));
+/** Null when nothing has changed. */
+async function fetchScreen(): Promise<Screen | null> {
   const route = currentRoute();
-  const drawing = ++latestDrawing;
-  document.title = `${project.name} · worklanes`;
-  show('project', projectHeading(project));
-  show('missions', missionList(project, route));
-  if (!route) {
-    show('mission', [empty('This project has no missions to show.')]);
-    return;
-  }
-
-  const [page, panel] = await Promise.all([
-    load({ mission: route.mission }, (view) => missionPage(view as MissionView, route)),
-    route.wp === undefined ? null : load(route, (view) => detail(view as DetailView, route)),
-  ]);
-  if (drawing !== latestDrawing) return;
-  show('mission', page, route.mission);
-  show('detail', panel ? [closeLink(route), ...panel] : [], queryOf(route));
+  const query = `${route ? queryOf(route) : ''}&seen=${encodeURIComponent(shown?.version ?? '')}`;
+  const response = await fetch(`/screen?${query}`, { signal: AbortSignal.timeout(PATIENCE_MS) });
+  return (await response.json()) as Screen | null;
 }
 
-const showStatus = (status: 'live' | 'reconnecting') =>
-  show('status', [html('span', { class: status }, status)]);
+async function poll(): Promise<void> {
+  clearTimeout(nextPoll);
+  const request = ++latestRequest;
+  const answer = await fetchScreen().catch(() => 'offline' as const);
+  if (request !== latestRequest) return;
+  nextPoll = window.setTimeout(() => void poll(), POLL_MS);
+  const status = answer === 'offline' ? answer : 'live';
+  show('status', [html('span', { class: status }, STATUS[status])]);
+  if (answer && answer !== 'offline') turnTo(answer);
+}
 
-const events = new EventSource('/events');
-events.addEventListener('message', ({ data }: MessageEvent<string>) => {
-  project = JSON.parse(data) as ProjectView;
-  showStatus('live');
-  void draw();
+addEventListener('hashchange', () => {
+  // Closing the panel needs no server.
+  if (shown?.panel && currentRoute()?.wp === undefined)
+    turnTo({ ...shown, panel: null, version: '' });
+  void poll();
 });
-events.addEventListener('error', () => showStatus('reconnecting'));
-
-addEventListener('hashchange', () => void draw());
 addEventListener('keydown', ({ key }) => {
   const route = currentRoute();
   if (key === 'Escape' && route) location.hash = linkTo({ mission: route.mission });
 });
-setInterval(() => {
-  if (events.readyState === EventSource.OPEN) void draw();
-}, REFRESH_MS);
+byId('filter').addEventListener('input', () => {
+  if (shown) drawList(shown);
+});
+byId('skip').addEventListener('click', (event) => {
+  // The fragment holds the route, so the link must leave it alone.
+  event.preventDefault();
+  byId('mission').focus();
+});
+void poll();

@@ -3,15 +3,17 @@ import type { MissionView } from '../views/mission.js';
 import { board } from './board.js';
 import { chart } from './chart.js';
 import { html, type Child } from './dom.js';
-import { duration, percent, UNKNOWN, words } from './format.js';
+import { duration, percent, UNKNOWN } from './format.js';
 import { graph } from './graph.js';
 import { facts, muted, section, warning } from './parts.js';
 import type { Route } from './route.js';
 
+const PHASE_WORDS = { pending: 'Not begun', in_progress: 'Under way', complete: 'Complete' };
+
 function phaseList(phases: Phases) {
   const steps = (Object.keys(phases) as (keyof Phases)[]).map((name) => {
     const { status } = phases[name];
-    return html('li', { 'data-phase': status, title: words(status) }, name);
+    return html('li', { 'data-phase': status, title: PHASE_WORDS[status] }, name);
   });
   return html('ol', { class: 'phases' }, ...steps);
 }
@@ -28,7 +30,7 @@ export function missionPage(mission: MissionView, route: Route): Child[] {
     ),
     facts('figures', {
       Progress: percent(progress.weightedPercent / 100),
-      'Merge-ready': `${progress.mergeReady} of ${progress.total}`,
+      'Approved or done': `${progress.mergeReady} of ${progress.total}`,
       'Median lead': duration(flow.medianLeadTimeMs),
       'Median cycle': duration(flow.medianCycleTimeMs),
       'First pass': percent(flow.firstPassRate),
@@ -43,6 +45,6 @@ export function missionPage(mission: MissionView, route: Route): Child[] {
       section('chart panel', 'Cumulative flow', ...chart(mission.chart)),
     ),
     problems.length > 0 &&
-      section('problems', 'Diagnostics', ...problems.map((message) => warning(message))),
+      section('problems', 'Warnings', ...problems.map((message) => warning(message))),
   ];
 }

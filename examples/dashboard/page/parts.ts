@@ -1,3 +1,4 @@
+import type { Trouble } from '../server/screen.js';
 import type { Badge } from '../views/columns.js';
 import { html, type Child } from './dom.js';
 
@@ -10,6 +11,8 @@ export const empty = (text: string) => html('p', { class: 'empty' }, text);
 
 export const warning = (...content: Child[]) => html('p', { class: 'warning' }, ...content);
 
+export const trouble = ({ name, cause }: Trouble) => [html('h1', {}, name), warning(cause)];
+
 export const section = (name: string, title: string, ...content: Child[]) =>
   html('section', { class: name }, html('h2', {}, title), ...content);
 
@@ -21,13 +24,3 @@ export const facts = (name: string, values: Readonly<Record<string, Child>>) =>
       html('div', {}, html('dt', {}, term), html('dd', {}, value)),
     ),
   );
-
-/** A bar that is divided in proportion to the totals. */
-export function meter(shares: readonly { readonly column: string; readonly total: number }[]) {
-  const segments = shares.map(({ column, total }) => {
-    const segment = html('span', { 'data-column': column, title: column });
-    segment.style.flexGrow = String(total);
-    return segment;
-  });
-  return html('div', { class: 'meter' }, ...segments);
-}

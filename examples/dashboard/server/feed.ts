@@ -1,41 +1,32 @@
-import type { ServerResponse } from 'node:http';
-import type { Result } from 'neverthrow';
-import type { Problem } from 'worklanes';
-import type { Project, ProjectUpdate } from 'worklanes/node';
-import { projectView } from '../views/project.js';
+import { randomUUID } from 'node:crypto';
+import type { Problem, Result } from 'worklanes';
+import type { ShownProject } from '../views/project.js';
 
-/** A page that falls this far behind is cut off. It reconnects, and gets the latest state. */
-const BACKLOG_BYTES = 1_000_000;
+export interface Update {
+  readonly project: ShownProject;
+}
 
-/** Holds the latest project, and sends its mission list to every open page as a server-sent event. */
+/** The latest project, which all pages share. */
 export class Feed {
-  readonly #pages = new Set<ServerResponse>();
-  #failure: string | null = null;
+  /** Changes with every item of the watcher, since a file that no `Project` holds may have changed. */
+  revision = randomUUID();
+  /** Why the last read failed. The last good project stays up beside it. */
+  failure: string | null = null;
+  /** By folder. A mission that can no longer be read keeps the name that it had. */
+  readonly formerNames = new Map<string, string>();
 
+  /** `home` is the key of the mission that a page starts with. */
   constructor(
     readonly root: string,
-    public project: Project,
+    readonly home: string | null,
+    public project: ShownProject,
   ) {}
 
-  subscribe(page: ServerResponse): void {
-    page.writeHead(200, { 'content-type': 'text/event-stream' });
-    page.write(this.#event());
-    this.#pages.add(page);
-    page.once('close', () => this.#pages.delete(page));
-  }
-
-  /** After a failed read, the last good project stays up beside the message. */
-  publish(update: Result<ProjectUpdate, Problem>): void {
+  publish(update: Result<Update, Problem>): void {
+    for (const { folder, friendlyName } of this.project.missions)
+      this.formerNames.set(folder, friendlyName ?? folder);
     if (update.isOk()) this.project = update.value.project;
-    this.#failure = update.isErr() ? update.error.message : null;
-    const event = this.#event();
-    for (const page of this.#pages) {
-      if (page.writableLength > BACKLOG_BYTES) page.destroy();
-      else page.write(event);
-    }
-  }
-
-  #event(): string {
-    return `data: ${JSON.stringify(projectView(this.root, this.project, this.#failure))}\n\n`;
+    this.failure = update.isErr() ? update.error.message : null;
+    this.revision = randomUUID();
   }
 }

@@ -1,7 +1,7 @@
-import type { IncomingMessage, RequestListener, ServerResponse } from 'node:http';
-import { answer, refusal } from './api.js';
+import type { IncomingMessage, RequestListener } from 'node:http';
 import { ASSETS, type Reply } from './assets.js';
 import type { Feed } from './feed.js';
+import { screenFor } from './screen.js';
 
 const HEADERS = {
   'content-security-policy': [
@@ -25,26 +25,27 @@ function isOwnHost({ headers, socket }: IncomingMessage): boolean {
   );
 }
 
-function send(response: ServerResponse, { status, type, body }: Reply): void {
-  response.writeHead(status, { 'content-type': `${type}; charset=utf-8` }).end(body);
-}
+const refusal = (status: number, body: string): Reply => ({ status, type: 'text/plain', body });
 
-async function route(feed: Feed, request: IncomingMessage, response: ServerResponse) {
+async function replyTo(request: IncomingMessage, feed: Feed): Promise<Reply> {
   const [path = '', ...query] = (request.url ?? '').split('?');
-  if (!isOwnHost(request)) send(response, refusal(403, 'Use 127.0.0.1 or localhost.'));
-  else if (request.method !== 'GET') send(response, refusal(405, 'Only GET is served.'));
-  else if (path === '/events') feed.subscribe(response);
-  else if (path === '/api')
-    send(response, await answer(feed, new URLSearchParams(query.join('?'))));
-  else send(response, ASSETS.get(path) ?? refusal(404, 'There is no such page.'));
+  if (!isOwnHost(request)) return refusal(403, 'Use 127.0.0.1 or localhost.');
+  if (request.method !== 'GET') return refusal(405, 'Only GET is served.');
+  if (path !== '/screen') return ASSETS.get(path) ?? refusal(404, 'There is no such page.');
+  const screen = await screenFor(feed, new URLSearchParams(query.join('?')), new Date());
+  return { status: 200, type: 'application/json', body: JSON.stringify(screen) };
 }
 
 export function handlerFor(feed: Feed): RequestListener {
-  return (request, response) => {
-    for (const [name, value] of Object.entries(HEADERS)) response.setHeader(name, value);
-    route(feed, request, response).catch((error: unknown) => {
-      console.error(error);
-      response.destroy();
-    });
-  };
+  return (request, response) =>
+    void replyTo(request, feed).then(
+      ({ status, type, body }) =>
+        response
+          .writeHead(status, { ...HEADERS, 'content-type': `${type}; charset=utf-8` })
+          .end(body),
+      (error: unknown) => {
+        console.error(error);
+        response.destroy();
+      },
+    );
 }

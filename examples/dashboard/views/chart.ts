@@ -1,4 +1,4 @@
-import { boardOf, missionAt, type Mission } from 'worklanes';
+import { isDisplayLane, missionAt, type Mission } from 'worklanes';
 import { totalsByColumn } from './columns.js';
 
 export type ChartView = ReturnType<typeof chartView>;
@@ -12,11 +12,17 @@ export function chartView(mission: Mission) {
     .sort((a, b) => a - b);
   const [first, last] = [moves[0], moves.at(-1)];
   if (first === undefined || last === undefined) return [];
+  const scheduled = new Set(
+    mission.workPackages.flatMap(({ id, lane }) => (isDisplayLane(lane) ? id : [])),
+  );
   // A row's time is finer than a Date, so the last step lies a millisecond after it.
   const span = last + 1 - first;
   return Array.from({ length: STEPS + 1 }, (_, step) => {
     const time = first + Math.max(1, Math.round((span * step) / STEPS));
-    const { counts } = boardOf(missionAt(mission, new Date(time)));
-    return { time, totals: totalsByColumn(counts) };
+    // Work joins the chart when it is scheduled. Work that never was counts from the start.
+    const known = missionAt(mission, new Date(time)).workPackages.filter(
+      ({ id, lane }) => isDisplayLane(lane) || !scheduled.has(id),
+    );
+    return { time, totals: totalsByColumn(known) };
   });
 }

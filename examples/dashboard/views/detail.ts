@@ -1,36 +1,40 @@
-import { DISPLAY_LANES, flowOf } from 'worklanes';
-import type { HistoryEntry, Mission, WorkPackageDetail } from 'worklanes';
+import { DISPLAY_LANES, flowOf, parseLane } from 'worklanes';
+import type { Feedback, Mission, Problem, Result, Subtask, WorkPackageDetail } from 'worklanes';
+import { LANE_NAMES } from '../../wording.js';
 import { badgeOf } from './columns.js';
+import { historyItem } from './history.js';
 
 export type DetailView = ReturnType<typeof detailView>;
 
-function historyItem({ row, setAside }: HistoryEntry) {
-  const common = { at: row.instant, actor: row.actor, setAside };
-  return row.kind === 'transition'
-    ? { ...common, badge: badgeOf(row.to), isForced: row.force, text: row.reason }
-    : {
-        ...common,
-        badge: null,
-        isForced: false,
-        text: row.delta.note ?? `Set ${Object.keys(row.delta).join(', ')}`,
-      };
-}
+const STALENESS = { fresh: 'Recent', stale: 'Gone quiet', unknown: null, not_applicable: null };
 
-export function detailView(mission: Mission, detail: WorkPackageDetail, now: Date) {
+const statusOf = ({ status }: Subtask) =>
+  parseLane(status).match(
+    (lane) => LANE_NAMES[lane],
+    () => status ?? 'open',
+  );
+
+export function detailView(
+  mission: Mission,
+  detail: WorkPackageDetail,
+  feedback: Result<Feedback | null, Problem>,
+  now: Date,
+) {
   const { workPackage, body, subtasks, subtaskProgress } = detail;
   const { implementer, reviewer, workspace, staleness } = detail;
   const flow = flowOf(mission, { now }).workPackages.find(({ id }) => id === workPackage.id);
+  const standing = feedback.unwrapOr(null)?.review;
   return {
     id: workPackage.id,
     title: workPackage.title,
     badge: badgeOf(workPackage.lane),
     body,
-    subtasks,
+    subtasks: subtasks.map((one) => ({ id: one.id, title: one.title, status: statusOf(one) })),
     subtaskProgress,
     implementer,
     reviewer,
     workspace,
-    staleness,
+    activity: staleness && STALENESS[staleness],
     leadTimeMs: flow?.leadTimeMs ?? null,
     cycleTimeMs: flow?.cycleTimeMs ?? null,
     rejections: flow?.rejections ?? null,
@@ -43,11 +47,13 @@ export function detailView(mission: Mission, detail: WorkPackageDetail, now: Dat
       title,
       badge: badgeOf(lane),
     })),
-    reviews: detail.reviews.map(({ cycleNumber, cycle, verdict, body: feedback }) => ({
+    feedbackProblem: feedback.isErr() ? feedback.error.message : null,
+    reviews: detail.reviews.map(({ file, cycleNumber, cycle, verdict, body: text }) => ({
       cycleNumber,
       reviewer: cycle?.reviewerAgent ?? null,
       verdict,
-      feedback,
+      text,
+      stands: file === standing?.file,
     })),
     history: detail.history.map(historyItem),
   };

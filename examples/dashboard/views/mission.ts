@@ -1,13 +1,15 @@
-import { boardOf, columnsOf, flowOf, overviewOf, unmetDependencies } from 'worklanes';
+import { boardOf, columnsOf, flowOf, overviewOf } from 'worklanes';
 import type { Mission, WorkPackage } from 'worklanes';
+import { COLUMNS } from '../../columns.js';
+import { describeDiagnostic, describeNextStep, remarkOn } from '../../wording.js';
 import { chartView } from './chart.js';
-import { badgeOf, COLUMNS } from './columns.js';
+import { badgeOf } from './columns.js';
 import { graphView } from './graph.js';
 
 export type MissionView = ReturnType<typeof missionView>;
 
 export function missionView(mission: Mission, now: Date) {
-  const { name, folder, lifecycle, phases, progress, next } = overviewOf(mission);
+  const { name, folder, lifecycle, phases, progress } = overviewOf(mission);
   const { ready } = boardOf(mission);
   const { medianLeadTimeMs, medianCycleTimeMs, firstPassRate, rejections } = flowOf(mission, {
     now,
@@ -16,9 +18,8 @@ export function missionView(mission: Mission, now: Date) {
     id: wp.id,
     title: wp.title,
     badge: badgeOf(wp.lane),
-    actor: wp.status?.actor ?? null,
     isReady: ready.includes(wp),
-    waitsFor: wp.state.isTerminal ? [] : unmetDependencies(mission, wp),
+    remark: remarkOn(mission, wp, ready),
   });
   return {
     name,
@@ -26,7 +27,7 @@ export function missionView(mission: Mission, now: Date) {
     lifecycle,
     phases,
     progress,
-    next: next.message,
+    next: describeNextStep(mission),
     flow: { medianLeadTimeMs, medianCycleTimeMs, firstPassRate, rejections },
     columns: columnsOf(mission.workPackages, COLUMNS).map((column) => ({
       name: column.name,
@@ -34,6 +35,6 @@ export function missionView(mission: Mission, now: Date) {
     })),
     graph: graphView(mission),
     chart: chartView(mission),
-    problems: mission.diagnostics.map(({ message }) => message),
+    problems: mission.diagnostics.map(describeDiagnostic),
   };
 }

@@ -1,40 +1,59 @@
-import { basename, relative } from 'node:path';
-import { overviewOf, type Mission } from 'worklanes';
-import type { Project } from 'worklanes/node';
+import { basename, dirname } from 'node:path';
+import { overviewOf, type Lifecycle, type Mission } from 'worklanes';
+import type { Project, UnreadableMission } from 'worklanes/node';
 import { totalsByColumn } from './columns.js';
+
+export type ShownProject = Pick<
+  Project,
+  'name' | 'version' | 'branch' | 'missions' | 'diagnostics'
+>;
 
 export type ProjectView = ReturnType<typeof projectView>;
 
-/** Names a mission in a URL. Its folder would not do: an archived mission may have the same. */
-export const keyOf = (root: string, mission: Mission) => relative(root, mission.directory);
+type NamesByFolder = ReadonlyMap<string, string>;
 
-function listItem(root: string, mission: Mission) {
-  const { name, lifecycle, archived, lastActivity, createdAt, counts, progress } =
-    overviewOf(mission);
+const OPEN: readonly Lifecycle[] = ['draft', 'planned', 'active'];
+
+/** Names a mission in a URL. Its folder alone would not do: an archived mission may have the same. */
+export const keyOf = ({ archived, directory, folder }: Mission) =>
+  archived ? `${basename(dirname(directory))}/${folder}` : folder;
+
+function listItem(mission: Mission) {
+  const { name, lifecycle, archived, lastActivity, createdAt, progress } = overviewOf(mission);
   return {
-    key: keyOf(root, mission),
+    key: keyOf(mission),
     name,
+    group: archived ? 'Archived' : OPEN.includes(lifecycle) ? 'Open' : 'Finished',
+    cause: null,
     lifecycle,
-    archived,
     at: lastActivity ?? createdAt,
-    mergeReady: progress.mergeReady,
-    total: progress.total,
-    shares: totalsByColumn(counts).filter(({ total }) => total > 0),
-  };
+    progress,
+    shares: totalsByColumn(mission.workPackages).filter(({ total }) => total > 0),
+  } as const;
 }
+
+export const unreadableView = ({ folder, message }: UnreadableMission, names: NamesByFolder) =>
+  ({
+    key: folder,
+    name: names.get(folder) ?? folder,
+    group: 'Unreadable',
+    cause: message,
+  }) as const;
 
 const timeOf = ({ at }: { readonly at: string | null }) => (at === null ? 0 : Date.parse(at));
 
-/** The mission list, with the most recently active first and the archived last. */
-export function projectView(root: string, project: Project, failure: string | null) {
+const GROUPS = ['Unreadable', 'Open', 'Finished', 'Archived'] as const;
+
+/** The mission list by group, with the most recently active first in each. */
+export function projectView(root: string, project: ShownProject, formerNames: NamesByFolder) {
+  const missions = [
+    ...project.diagnostics.map((unreadable) => unreadableView(unreadable, formerNames)),
+    ...project.missions.map(listItem).sort((a, b) => timeOf(b) - timeOf(a)),
+  ];
   return {
     name: project.name ?? basename(root),
     version: project.version,
     branch: project.branch,
-    failure,
-    missions: project.missions
-      .map((mission) => listItem(root, mission))
-      .sort((a, b) => Number(a.archived) - Number(b.archived) || timeOf(b) - timeOf(a)),
-    unreadable: project.diagnostics.map(({ folder, message }) => ({ folder, message })),
+    missions: missions.sort((a, b) => GROUPS.indexOf(a.group) - GROUPS.indexOf(b.group)),
   };
 }
