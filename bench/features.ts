@@ -9,6 +9,7 @@ import { applyDeltas, parseDeltas, parseSpec, parseTasks } from 'worklanes/opens
 import { leaseText, scratchTasks } from '../scripts/support/leases.js';
 import { must } from '../scripts/support/results.js';
 import {
+  eventId,
   logText,
   missionFiles,
   move,

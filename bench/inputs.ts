@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { cpSync, existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { move, note, wpFile, type Fields, type WPSketch } from '../scripts/support/rows.js';
 import { renderJsonLine } from '../src/log/render-json.js';
@@ -101,6 +101,17 @@ export function generatedProject(missions: number): string {
       ...Object.fromEntries(tasks),
     };
     writeTree(root, under(`kitty-specs/${slug}`, files));
+  }
+  return root;
+}
+
+/** Copies a project's missions, in turn, until it has this many. */
+export function repeatMissions(root: string, count: number): string {
+  const folder = (name: string) => join(root, 'kitty-specs', name);
+  const names = readdirSync(folder(''));
+  for (let index = names.length; index < count; index++) {
+    const name = names[index % names.length] ?? '';
+    cpSync(folder(name), folder(`copy-${index}-${name}`), { recursive: true });
   }
   return root;
 }

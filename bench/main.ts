@@ -9,7 +9,7 @@ import { scratch } from '../scripts/support/scratch.js';
 import { PROJECT } from '../scripts/support/tarball.js';
 import { benchBundle } from './bundle.js';
 import { benchFeatures } from './features.js';
-import { generatedProject } from './inputs.js';
+import { generatedProject, repeatMissions } from './inputs.js';
 import { benchLint } from './lint.js';
 import { table } from './measure.js';
 import { benchOpenSpec, benchWatchOpenSpec, openSpecRoot } from './openspec.js';
@@ -42,7 +42,11 @@ const projects = [
 table('Targets', 'Work', 'worklanes', 'Beside', 'Result', 'Target');
 if (wants('replay')) for (const [name, root] of projects) benchReplay(root, name);
 if (wants('project')) for (const [name, root] of projects) await benchProject(root, name);
-if (wants('overviews')) await benchStoredCache(400);
+if (wants('overviews')) {
+  for (const [, root] of copyOfCorpus('spec-kitty'))
+    await benchStoredCache(repeatMissions(root, 400), '400 missions of the corpus');
+  await benchStoredCache(generatedProject(400), '400 generated missions');
+}
 if (wants('write')) await benchWrite();
 if (wants('transitions')) await benchTransitions();
 if (wants('startup')) await benchStartup(join(generatedProject(1), 'kitty-specs', 'mission-0'));

@@ -7,14 +7,13 @@ import { readOverviews } from 'worklanes/node';
 import { must } from '../scripts/support/results.js';
 import { git, scratch } from '../scripts/support/scratch.js';
 import { PROJECT } from '../scripts/support/tarball.js';
-import { generatedProject } from './inputs.js';
 import { median, verdict } from './measure.js';
 
 const ROUNDS = 15;
 
 /** Both sides are the first call of a process, and ours includes loading the cache from its file. */
-export async function benchStoredCache(missions: number): Promise<void> {
-  const [root, stored] = [generatedProject(missions), join(scratch(), 'cache.json')];
+export async function benchStoredCache(root: string, name: string): Promise<void> {
+  const stored = join(scratch(), 'cache.json');
   git(root, 'init', '--quiet');
   // Files that have only just been written are always read again.
   await sleep(100);
@@ -33,7 +32,7 @@ export async function benchStoredCache(missions: number): Promise<void> {
     Number(execFileSync(process.execPath, [program, root, ...args], { env: {} }));
   const rounds = Array.from({ length: ROUNDS }, () => [time(stored), time()] as const);
   verdict(
-    `\`readOverviews\` with a stored cache, ${missions} missions`,
+    `\`readOverviews\` with a stored cache, ${name}`,
     'the usual script',
     [median(rounds.map(([ours]) => ours)), median(rounds.map(([, peer]) => peer))],
     { timesFaster: 8 },

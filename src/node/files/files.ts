@@ -7,7 +7,7 @@ import { inFile } from '../../problem/problem.js';
 import { compareText } from '../../text/text.js';
 import type { Boundary, Target } from './boundary.js';
 import { decode, decodeHead, unreadable } from './content.js';
-import { fingerprintOf, stampOf, type Fingerprint } from './fingerprint.js';
+import { addPath, emptyFingerprint, stampOf } from './fingerprint.js';
 
 const BUFFER_BYTES = 256 * 1024;
 
@@ -30,7 +30,7 @@ function readWhole(path: string, size: number, buffer: Buffer): Buffer {
  */
 export class Files {
   /** Everything that this reader has looked at. */
-  readonly fingerprints: Fingerprint[] = [];
+  readonly fingerprint = emptyFingerprint();
   readonly #boundary: Boundary;
   /** Holds each small file in turn. */
   readonly #buffer: Buffer;
@@ -41,7 +41,7 @@ export class Files {
     this.#buffer = buffer;
   }
 
-  /** A reader with fingerprints of its own. */
+  /** A reader with a fingerprint of its own. */
   fork(): Files {
     return new Files(this.#boundary, this.#buffer);
   }
@@ -55,7 +55,7 @@ export class Files {
         'This path, or a symbolic link on it, leads outside the repository. Keep the file inside.';
       return err(inFile(path, { code: 'path-outside-repository', message }));
     });
-    if (located.isOk()) this.fingerprints.push(fingerprintOf(path, located.value.stats));
+    if (located.isOk()) addPath(this.fingerprint, path, located.value.stats);
     else this.distrust(path);
     return located;
   }
@@ -79,7 +79,8 @@ export class Files {
 
   /** Records that something this reader gave cannot be reused. */
   distrust(path: string): void {
-    this.fingerprints.push({ path, isFolder: false, stamp: null });
+    addPath(this.fingerprint, path, undefined);
+    this.fingerprint.isReliable = false;
   }
 
   /** A folder's entries by name. None when it is missing. */

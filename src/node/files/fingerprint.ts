@@ -1,17 +1,24 @@
 import { statSync, type Stats } from 'node:fs';
+import { dirname } from 'node:path';
 import { MAY_BE_MISSING } from './boundary.js';
 
-/** What a path looked like when it was read. */
+/** What some paths looked like when they were read. The lists are flat, since a cache holds thousands. */
 export interface Fingerprint {
-  readonly path: string;
-  readonly isFolder: boolean;
-  /** Null when a later change could leave the same stamp. */
-  readonly stamp: readonly number[] | null;
+  readonly paths: string[];
+  /** The {@link stampOf} each path, one after another. */
+  readonly stamps: number[];
+  /** False when a later change could leave the same stamps. */
+  isReliable: boolean;
 }
 
-/** Numbers that change whenever a file is written. None when nothing is there. */
-export function stampOf(stats: Stats | undefined): number[] {
-  return stats ? [stats.ino, stats.size, stats.mtimeMs, stats.ctimeMs] : [];
+const MISSING = [0, 0, 0, 0, 0] as const;
+const STAMP_LENGTH = MISSING.length;
+
+/** Numbers that change whenever a file is written. The first is 1 for a folder. */
+export function stampOf(stats: Stats | undefined): readonly number[] {
+  return stats
+    ? [Number(stats.isDirectory()), stats.ino, stats.size, stats.mtimeMs, stats.ctimeMs]
+    : MISSING;
 }
 
 /**
@@ -22,16 +29,29 @@ function hasSettled({ ctimeMs }: Stats): boolean {
   return Date.now() - ctimeMs > (ctimeMs % 1000 === 0 ? 2500 : 50);
 }
 
-export function fingerprintOf(path: string, stats: Stats | undefined): Fingerprint {
-  const stamp = !stats || hasSettled(stats) ? stampOf(stats) : null;
-  return { path, isFolder: stats?.isDirectory() === true, stamp };
+export const emptyFingerprint = (): Fingerprint => ({ paths: [], stamps: [], isReliable: true });
+
+export function addPath(fingerprint: Fingerprint, path: string, stats: Stats | undefined): void {
+  fingerprint.paths.push(path);
+  fingerprint.stamps.push(...stampOf(stats));
+  if (stats && !hasSettled(stats)) fingerprint.isReliable = false;
 }
 
-export function isUnchanged({ path, stamp }: Fingerprint): boolean {
+export function isUnchanged({ paths, stamps, isReliable }: Fingerprint): boolean {
+  const isSame = (path: string, index: number) =>
+    stampOf(statSync(path, MAY_BE_MISSING)).every(
+      (number, offset) => number === stamps[index * STAMP_LENGTH + offset],
+    );
   try {
-    const now = stamp && stampOf(statSync(path, MAY_BE_MISSING));
-    return now !== null && now.length === stamp?.length && now.every((n, at) => n === stamp[at]);
+    return isReliable && paths.every(isSame);
   } catch {
     return false;
   }
+}
+
+/** The folders in which an event could change one of the paths. */
+export function foldersAround({ paths, stamps }: Fingerprint): string[] {
+  const around = (path: string, index: number) =>
+    stamps[index * STAMP_LENGTH] === 1 ? [path, dirname(path)] : dirname(path);
+  return [...new Set(paths.flatMap(around))];
 }

@@ -8,7 +8,7 @@ import type { Repository } from '../repository/repository.js';
 /** Something that was read, with what that rested on, so that a later read can keep it. */
 export interface Cached<T> {
   readonly value: T;
-  readonly fingerprints: readonly Fingerprint[];
+  readonly fingerprint: Fingerprint;
   /** Set when branches or worktrees had a say. */
   readonly branches: {
     readonly layout: string;
@@ -22,7 +22,7 @@ export interface Cache<T> {
   readonly scope: string;
   readonly entries: ReadonlyMap<string, Cached<T>>;
   /** What was looked at outside any one entry. */
-  readonly fingerprints: readonly Fingerprint[];
+  readonly fingerprint: Fingerprint;
 }
 
 /** A watcher's word that no file behind an entry has changed, which saves looking. */
@@ -46,7 +46,7 @@ export function cacheFor<T>(
   );
 
   const holds = (entry: Cached<T>, { branches: seen } = entry) =>
-    (isUntouched?.(entry) === true || entry.fingerprints.every(isUnchanged)) &&
+    (isUntouched?.(entry) === true || isUnchanged(entry.fingerprint)) &&
     (!seen ||
       describe().match(
         ({ layout, tipOf }) =>
@@ -69,7 +69,7 @@ export function cacheFor<T>(
         return { ...now, tipOf };
       });
     const value = await read({ ...repository, files, branches });
-    return { value, fingerprints: files.fingerprints, branches: seen };
+    return { value, fingerprint: files.fingerprint, branches: seen };
   };
 
   const through = async (key: string, read: (repository: Repository) => PromiseLike<T> | T) => {
@@ -78,6 +78,6 @@ export function cacheFor<T>(
     entries.set(key, entry);
     return entry.value;
   };
-  const cache: Cache<T> = { scope, entries, fingerprints: repository.files.fingerprints };
+  const cache: Cache<T> = { scope, entries, fingerprint: repository.files.fingerprint };
   return { through, cache };
 }

@@ -3,6 +3,7 @@ import { ok } from 'neverthrow';
 import { isMapping } from '../../schema/mapping.js';
 import type { Overview } from '../../view/overview.js';
 import type { Digest } from '../files/digest.js';
+import { emptyFingerprint } from '../files/fingerprint.js';
 import type { Cached } from './cache.js';
 import type { ListCache, Listed } from './missions.js';
 
@@ -43,7 +44,7 @@ export function restoreCache(stored: unknown, digest: Digest): ListCache<Overvie
     entries: new Map(
       entries.map(([path, entry]) => [path, { ...entry, value: entry.value && ok(entry.value) }]),
     ),
-    fingerprints: [],
+    fingerprint: emptyFingerprint(),
     branchFolders: new Map(branchFolders),
   };
 }

@@ -1,6 +1,7 @@
 import { readdirSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { fromThrowable } from 'neverthrow';
+import { foldersAround } from '../files/fingerprint.js';
 import type { Cache, Cached } from '../read/cache.js';
 import type { Repository } from '../repository/repository.js';
 
@@ -29,10 +30,8 @@ export function treesOf({ root, git, prefix, checkouts }: Repository): string[] 
 /** Knows the folders in which an event could change what was read. */
 export function coverage() {
   const known = new WeakMap<object, readonly string[]>();
-  const foldersOf = (read: Pick<Cached<unknown>, 'fingerprints'>) => {
-    const around = ({ path, isFolder }: Cached<unknown>['fingerprints'][number]) =>
-      isFolder ? [path, dirname(path)] : dirname(path);
-    const folders = known.get(read) ?? [...new Set(read.fingerprints.flatMap(around))];
+  const foldersOf = (read: Pick<Cached<unknown>, 'fingerprint'>) => {
+    const folders = known.get(read) ?? foldersAround(read.fingerprint);
     known.set(read, folders);
     return folders;
   };
