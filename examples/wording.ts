@@ -30,9 +30,7 @@ export function remarkOn(mission: Mission, wp: WorkPackage, ready: readonly Work
 
 export function describeNextStep(mission: Mission): string {
   const { reason, wpId, message } = nextStep(mission);
-  if (wpId === null) return message;
-  if (reason === 'mission-closed') return `The mission is closed, but ${wpId} is not finished.`;
-  return reason === 'not-finalized' ? `${wpId} is not scheduled yet.` : message;
+  return wpId !== null && reason === 'not-finalized' ? `${wpId} is not scheduled yet.` : message;
 }
 
 export function describeDiagnostic(diagnostic: MissionDiagnostic): string {

@@ -1,15 +1,9 @@
 import assert from 'node:assert/strict';
-import { readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { appendFileSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { BrowserContext } from 'playwright-core';
 import { Lane } from 'worklanes';
-import {
-  annotateWorkPackage,
-  moveWorkPackage,
-  readFeedback,
-  readMission,
-  rejectReview,
-} from 'worklanes/node';
+import { moveWorkPackage, readFeedback, readMission, rejectReview } from 'worklanes/node';
 import { must } from '../support/results.js';
 import { openTab } from './tab.js';
 
@@ -19,6 +13,10 @@ export async function checkDamage(browser: BrowserContext, url: string, root: st
   const wpId = 'WP02';
   const { sees, texts, close } = await openTab(browser, `${url}#mission=001-garden-shed&wp=WP02`);
 
+  await sees('#detail h1', 'Raise the walls');
+  appendFileSync(join(shed, 'tasks/WP02-raise-the-walls.md'), '\nLeave a gap for the door.\n');
+  await sees('#detail', /Leave a gap for the door/);
+
   must(await rejectReview(shed, { wpId, reviewer: 'rita', feedback: 'Use longer nails.' }));
   const again = { wpId, to: Lane.InReview, actor: 'rita', force: true, reason: 'Again.' } as const;
   must(await moveWorkPackage(shed, again));
@@ -26,7 +24,6 @@ export async function checkDamage(browser: BrowserContext, url: string, root: st
   await sees('.feedback', 'Use screws.');
 
   rmSync(join(shed, 'tasks/WP02-raise-the-walls/review-cycle-2.md'));
-  must(await annotateWorkPackage(shed, { wpId, actor: 'ann', delta: { note: 'Tidied up.' } }));
   const feedback = await readFeedback(shed, wpId);
   assert.ok(feedback.isErr());
   await sees('.feedback', feedback.error.message);

@@ -66,7 +66,13 @@ async function* reads<T, Kept extends Cache<unknown>, E>(
   yield result;
   while (latest) {
     folders.cover(covered.all(latest.repository, latest.cache), treesOf(latest.repository));
-    const touched = await folders.next(Math.min(SWEEP_MS, sweepAt - performance.now()));
+    const wait = () => folders.next(Math.min(SWEEP_MS, sweepAt - performance.now()));
+    let touched = await wait();
+    // Time alone can change what is shown of a read, so the last one is given again meanwhile.
+    while (touched?.size === 0 && result.isOk() && performance.now() < sweepAt) {
+      yield result;
+      touched = await wait();
+    }
     if (!touched) return;
     let before = latest.value;
     result = await read(result.isErr() || performance.now() >= sweepAt ? undefined : touched);
