@@ -36,6 +36,8 @@ function checkDiagram(): void {
 
 function checkPages(pages: readonly string[]): number {
   const snippets = pages.flatMap((page) => snippetsOf(page, read(page)));
+  const unsafe = snippets.filter(({ code }) => code.includes('_unsafe')).map(({ name }) => name);
+  assert.deepEqual(unsafe, [], 'A snippet must handle its Result as a user would.');
   const sample = filesIn('examples/sample').map(
     (path) => [path, read('examples/sample', path)] as const,
   );

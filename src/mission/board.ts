@@ -32,7 +32,9 @@ export function isOnBoard(wp: { readonly lane: Lane; readonly file?: string | nu
  * import { boardOf, Lane } from 'worklanes';
  * import { readMission } from 'worklanes/node';
  *
- * const mission = (await readMission('kitty-specs/001-garden-shed'))._unsafeUnwrap();
+ * const read = await readMission('kitty-specs/001-garden-shed');
+ * if (read.isErr()) throw new Error(read.error.message);
+ * const mission = read.value;
  * const { counts, ready } = boardOf(mission);
  * console.log(counts[Lane.Planned], ready[0]?.id); // 2 WP05
  * ```

@@ -102,7 +102,9 @@ export function mergeBlockersOf(mission: Mission, wps: readonly WorkPackage[]): 
  * import { mergeReadinessOf } from 'worklanes';
  * import { readMission } from 'worklanes/node';
  *
- * const mission = (await readMission('kitty-specs/001-garden-shed'))._unsafeUnwrap();
+ * const read = await readMission('kitty-specs/001-garden-shed');
+ * if (read.isErr()) throw new Error(read.error.message);
+ * const mission = read.value;
  * const merge = mergeReadinessOf(mission);
  * if (!merge.isReady) console.log(merge.blockers[0].code); // not-merge-ready
  * ```

@@ -92,7 +92,9 @@ const blocked = (reason: BlockedReason, message: string, wpId: WPId | null = nul
  * import { nextStep } from 'worklanes';
  * import { readMission } from 'worklanes/node';
  *
- * const mission = (await readMission('kitty-specs/001-garden-shed'))._unsafeUnwrap();
+ * const read = await readMission('kitty-specs/001-garden-shed');
+ * if (read.isErr()) throw new Error(read.error.message);
+ * const mission = read.value;
  * const { kind, reason, wpId } = nextStep(mission);
  * console.log(kind, reason, wpId); // implement claimable WP05
  * ```

@@ -119,7 +119,9 @@ function projectChanges(before: ProjectMissions, after: ProjectMissions): BoardC
  * import { changesBetween, missionAt } from 'worklanes';
  * import { readMission } from 'worklanes/node';
  *
- * const mission = (await readMission('kitty-specs/001-garden-shed'))._unsafeUnwrap();
+ * const read = await readMission('kitty-specs/001-garden-shed');
+ * if (read.isErr()) throw new Error(read.error.message);
+ * const mission = read.value;
  * const changes = changesBetween(missionAt(mission, '2026-10-05T09:15:00Z'), mission);
  * console.log(changes.some(({ kind }) => kind === 'wp-moved')); // true
  * ```

@@ -131,7 +131,9 @@ const sumOf = (values: readonly number[]) =>
  * import { flowOf } from 'worklanes';
  * import { readMission } from 'worklanes/node';
  *
- * const mission = (await readMission('kitty-specs/001-garden-shed'))._unsafeUnwrap();
+ * const read = await readMission('kitty-specs/001-garden-shed');
+ * if (read.isErr()) throw new Error(read.error.message);
+ * const mission = read.value;
  * const flow = flowOf(mission, { now: new Date() });
  * console.log(flow.medianCycleTimeMs, flow.firstPassRate); // 240000 1
  * ```

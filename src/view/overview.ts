@@ -86,7 +86,9 @@ function phasesOf(mission: Mission, cards: readonly WorkPackage[]): Phases {
  * import { overviewOf } from 'worklanes';
  * import { readMission } from 'worklanes/node';
  *
- * const mission = (await readMission('kitty-specs/001-garden-shed'))._unsafeUnwrap();
+ * const read = await readMission('kitty-specs/001-garden-shed');
+ * if (read.isErr()) throw new Error(read.error.message);
+ * const mission = read.value;
  * const { name, lifecycle, progress } = overviewOf(mission);
  * console.log(name, lifecycle, progress.mergeReady, progress.total); // Garden shed active 2 6
  * ```

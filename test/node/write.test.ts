@@ -42,6 +42,7 @@ import {
   missionFiles,
   move,
   must,
+  note,
   read,
   scratch,
   scratchMission,
@@ -295,4 +296,17 @@ describe.runIf(process.platform === 'linux')('the lock', () => {
   ])('between processes, %s', async (_, scenario) => {
     await expect(scenario()).resolves.toBeTypeOf('string');
   });
+});
+
+it('parses each row of the log once for a write', async () => {
+  const notes = Array.from({ length: 200 }, (_, index) => note(10 + index, 'WP01', { note: 'A' }));
+  const { directory, log, root } = scratchMission([{ id: 'WP01', lane: 'planned' }]);
+  appendFileSync(log, logText(notes));
+  git(root, 'commit', '--quiet', '--all', '--message=Notes');
+  const parse = vi.spyOn(JSON, 'parse');
+  const request = { wpId: 'WP01', to: 'claimed', actor: 'ann', commit: false };
+  must(await moveWorkPackage(directory, request));
+  const count = parse.mock.calls.length;
+  parse.mockRestore();
+  expect(count).toBeLessThan(notes.length + 20);
 });

@@ -12,15 +12,16 @@ import { codeOf, copyCase, must, read } from '../support/index.js';
 const schemas = Object.entries({ ...core, ...lease, ...openspec }).filter(([name]) =>
   name.endsWith('Schema'),
 );
-const values = {
-  ...JSON.parse(read(join(copyCase('stored-by-0.1.0'), 'values.json'))),
-  instantSchema: '2026-02-01T10:00:00+00:00',
-};
+const storedBy = (version) =>
+  JSON.parse(read(join(copyCase(`stored-by-${version}`), 'values.json')));
+const [oldest, values] = ['0.1.0', '0.2.0'].map(storedBy);
 
 describe.each(schemas)('%s', (name, schema) => {
-  it('restores the value that 0.1.0 stored, and encodes it again', () => {
-    const value = z.parse(schema, values[name]);
-    expect([value, z.encode(schema, value)]).toEqual([values[name], values[name]]);
+  it('restores the value that each release stored, and encodes it again', () => {
+    for (const stored of [oldest[name] ?? values[name], values[name]]) {
+      const value = z.parse(schema, stored);
+      expect([value, z.encode(schema, value)]).toEqual([stored, stored]);
+    }
     expect([null, 7, '', []].map((input) => z.safeParse(schema, input).success)).toEqual([
       false,
       false,

@@ -1,0 +1,3 @@
+spec_kitty:
+  version: 4.0.0
+  schema_version: 3

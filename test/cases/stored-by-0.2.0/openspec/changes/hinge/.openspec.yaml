@@ -1,0 +1,2 @@
+schema: spec-driven
+phase: coded
