@@ -4,10 +4,10 @@ import { join } from 'node:path';
 import { boardOf, columnsOf, overviewOf, type Mission } from 'worklanes';
 import { readChange, readMission, readOpenSpecBoard, readProject } from 'worklanes/node';
 import type { ChangeDetail } from 'worklanes/openspec';
-import { COLUMNS } from './columns.js';
+import { COLUMNS } from './shared/columns.js';
+import { targetOf } from './shared/target.js';
+import { describeDiagnostic, describeNextStep, LANE_NAMES, remarkOn } from './shared/wording.js';
 import { orExit, pathArgument, printable, SAMPLE } from './support.js';
-import { targetOf } from './target.js';
-import { describeDiagnostic, describeNextStep, LANE_NAMES, remarkOn } from './wording.js';
 
 const PHASE_COLUMNS = { todo: 'To do', 'in-progress': 'In progress', done: 'Done' };
 const CELL_WIDTH = 40;

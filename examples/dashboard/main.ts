@@ -6,7 +6,7 @@ import type { AddressInfo } from 'node:net';
 import { basename } from 'node:path';
 import { watchProject } from 'worklanes/node';
 import { exitWith, orExit, pathArgument, SAMPLE } from '../support.js';
-import { targetOf } from '../target.js';
+import { targetOf } from '../shared/target.js';
 import { Feed, type Update } from './server/feed.js';
 import { handlerFor } from './server/handler.js';
 import { watchLoneMission } from './server/lone-mission.js';

@@ -1,6 +1,6 @@
 import { columnsOf, isDisplayLane, Lane, type WorkPackage } from 'worklanes';
-import { COLUMNS } from '../../columns.js';
-import { LANE_NAMES } from '../../wording.js';
+import { COLUMNS } from '../../shared/columns.js';
+import { LANE_NAMES } from '../../shared/wording.js';
 
 /** A lane as the page shows it: its name, in the colour of its column. */
 export const badgeOf = (lane: Lane) => ({

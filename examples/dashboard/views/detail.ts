@@ -1,6 +1,6 @@
 import { DISPLAY_LANES, flowOf, parseLane } from 'worklanes';
 import type { Feedback, Mission, Problem, Result, Subtask, WorkPackageDetail } from 'worklanes';
-import { LANE_NAMES } from '../../wording.js';
+import { LANE_NAMES } from '../../shared/wording.js';
 import { badgeOf } from './columns.js';
 import { historyItem } from './history.js';
 

@@ -1,5 +1,5 @@
 import type { AnnotationDelta, HistoryEntry } from 'worklanes';
-import { actorName } from '../../wording.js';
+import { actorName } from '../../shared/wording.js';
 import { badgeOf } from './columns.js';
 
 const UPDATES: Record<Exclude<keyof AnnotationDelta, 'note'>, string> = {

@@ -1,7 +1,7 @@
 import { boardOf, columnsOf, flowOf, overviewOf } from 'worklanes';
 import type { Mission, WorkPackage } from 'worklanes';
-import { COLUMNS } from '../../columns.js';
-import { describeDiagnostic, describeNextStep, remarkOn } from '../../wording.js';
+import { COLUMNS } from '../../shared/columns.js';
+import { describeDiagnostic, describeNextStep, remarkOn } from '../../shared/wording.js';
 import { chartView } from './chart.js';
 import { badgeOf } from './columns.js';
 import { graphView } from './graph.js';

@@ -1,6 +1,6 @@
 import { basename, dirname } from 'node:path';
 import { readMission } from 'worklanes/node';
-import { exitWith, formatsIn } from './support.js';
+import { exitWith, formatsIn } from '../support.js';
 
 /** What a path on the command line stands for: a project, or one mission. Anything else ends the program. */
 export async function targetOf(path: string) {
