@@ -46,6 +46,8 @@ function checkPages(pages: readonly string[]): number {
 }
 
 function checkExamples(): number {
+  const board = runBuilt(PROJECT, 'examples/board.ts').trim();
+  assert.ok(read('README.md').includes(board), `The README's board is stale. It is now:\n${board}`);
   const programs = readdirSync(join(PROJECT, 'examples')).filter(
     (name) => name.endsWith('.ts') && !NOT_RUN.includes(name),
   );

@@ -26,7 +26,7 @@ export interface MissionIdentity {
   readonly topology: Topology;
   /** The branch that Spec Kitty 4 made for the whole mission. */
   readonly ownBranch: string | null;
-  /** Set when the mission keeps its live log on a branch of its own. */
+  /** Set when `meta.json` has a `coordination_branch`, and its topology is absent or a `coord` one. */
   readonly coordination: { readonly branch: string; readonly folder: string } | null;
 }
 

@@ -33,8 +33,9 @@ function configOf(project: Folder): Result<Mapping, Problem<MetadataCode | FileC
   );
 }
 
-export const defaultSchemaOf = (project: Folder) =>
-  configOf(project).map(({ schema }) => (typeof schema === 'string' ? schema : DEFAULT_SCHEMA));
+const schemaIn = ({ schema }: Mapping) => (typeof schema === 'string' ? schema : DEFAULT_SCHEMA);
+
+export const defaultSchemaOf = (project: Folder) => configOf(project).map(schemaIn);
 
 export async function settingsOf(project: Folder): Promise<Settings> {
   const schemas = new Map<string, Result<Schema, SchemaProblem>>([[DEFAULT_SCHEMA, ok(BUILT_IN)]]);
@@ -54,9 +55,9 @@ export async function settingsOf(project: Folder): Promise<Settings> {
     const message = `The schema ${quote(name)} is not in the project's openspec/schemas, so the artifacts are unknown and only tasks.md is counted. If it is in your own data folder, copy it there.`;
     return schemas.get(name) ?? err({ code: 'schema-unknown', field: 'schema', message } as const);
   };
-  const defaultSchema = defaultSchemaOf(project);
-  const diagnostics: SettingsDiagnostic[] = defaultSchema.isErr() ? [defaultSchema.error] : [];
-  const { store } = configOf(project).unwrapOr<Mapping>({});
+  const config = configOf(project);
+  const diagnostics: SettingsDiagnostic[] = config.isErr() ? [config.error] : [];
+  const { store } = config.unwrapOr<Mapping>({});
   // OpenSpec follows the key only from a project that has no changes or specs of its own.
   if (
     !isBlank(store) &&
@@ -67,7 +68,7 @@ export async function settingsOf(project: Folder): Promise<Settings> {
       inFile(project.nameOf('openspec'), { code: 'store-elsewhere', field: 'store', message }),
     );
   }
-  const name = defaultSchema.unwrapOr(DEFAULT_SCHEMA);
+  const name = schemaIn(config.unwrapOr({}));
   return {
     defaultSchema: name,
     schemaNamed,

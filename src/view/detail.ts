@@ -40,9 +40,9 @@ export interface WorkPackageDetail {
   readonly workPackage: WorkPackage;
   /** Its prompt: the file below the frontmatter. Null when it has no readable file. */
   readonly body: string | null;
-  /** In the order of its file. */
+  /** Those that its file lists, in that order, with titles from `tasks.md`. */
   readonly subtasks: readonly Subtask[];
-  /** Null once it is finished, since people stop ticking subtasks then. */
+  /** Done or skipped. Null once it is approved or has ended, since people stop ticking subtasks then. */
   readonly subtaskProgress: { readonly finished: number; readonly total: number } | null;
   /** Its dependencies that the mission has. */
   readonly dependencies: readonly (Pick<WorkPackage, 'id' | 'title' | 'lane'> & {
@@ -51,8 +51,9 @@ export interface WorkPackageDetail {
   readonly history: readonly HistoryEntry[];
   /** The latest last. */
   readonly reviews: readonly Review[];
-  /** Who last claimed it, other than in a row that a migration made up. */
+  /** The agent of its last real claim, else whoever last took it on or submitted it. */
   readonly implementer: string | null;
+  /** Of the last row with a review, other than a merge's or a backfill. */
   readonly reviewer: string | null;
   readonly workspace: (Workspace & { readonly exists: boolean }) | null;
   /** Null unless it is in progress. */

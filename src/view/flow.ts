@@ -14,13 +14,19 @@ import { instantOf, invalidTime, millisecondsOf, type Time } from '../time/insta
 /** How one work package moved through the lanes. A figure that the log cannot support is null. */
 export interface WPFlow {
   readonly id: WPId;
-  /** Milliseconds in each lane that it has been in, other than a last `done` or `canceled`. */
+  /**
+   * Milliseconds in each lane that it has been in, other than a last `done` or `canceled`. A review
+   * that an older Spec Kitty began with a move to `in_progress` counts as `in_review`.
+   */
   readonly timeInLane: Readonly<Partial<Record<Lane, number | null>>>;
   /** From its planning until it was approved for good. */
   readonly leadTimeMs: number | null;
   /** From its first claim until it was approved for good. */
   readonly cycleTimeMs: number | null;
-  /** How often a review sent it back. */
+  /**
+   * How often it was sent back from `in_review`, or from elsewhere with a verdict or feedback.
+   * Withdrawing, unblocking and reopening do not count.
+   */
   readonly rejections: number | null;
   /** Whether it was first approved before any rejection. Null until it is approved. */
   readonly isFirstPass: boolean | null;
@@ -123,8 +129,12 @@ const sumOf = (values: readonly number[]) =>
   values.length === 0 ? null : values.reduce((a, b) => a + b);
 
 /**
- * Time in each lane, lead and cycle time, rejections and first-pass approval. Rows that a migration
- * made up give no figure, and a stay that is still open runs until `now`.
+ * Time in each lane, lead and cycle time, rejections and first-pass approval. A stay that is still
+ * open runs until `now`.
+ *
+ * A row that a migration made up gives no figure. Its actor is `migration` or starts with
+ * `migration:`, or its reason starts with `historical_frontmatter_to_jsonl`, `historical migration`,
+ * `bootstrap from frontmatter`, `sync from frontmatter` or `backfill:`.
  *
  * @example
  * ```ts

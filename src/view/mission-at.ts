@@ -30,9 +30,9 @@ function hasRowAfter(log: EventLog, time: Instant): boolean {
 const isOfLog = ({ file }: MissionDiagnostic) => file?.endsWith(LOG_FILE) === true;
 
 /**
- * The mission as its log stood at a time, with today's files. It comes back unchanged when nothing
- * has happened since, or when it is in an old layout and so has no history. An invalid `time` gives
- * an empty log, and a diagnostic.
+ * The mission as its log stood at a time, with today's files. A work package with no row yet is in
+ * `Lane.Genesis`, and a later acceptance, merge or discarding is ignored. A mission in an old layout
+ * has no history, and comes back unchanged. An invalid `time` gives an empty log, and a diagnostic.
  */
 export function missionAt(mission: Mission, time: Time): Mission {
   const instant = instantOf(time);

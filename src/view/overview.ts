@@ -11,7 +11,10 @@ import { instantOf, latestOf, type Instant } from '../time/instant.js';
 /** How far one phase of a mission is. */
 export type PhaseStatus = 'pending' | 'in_progress' | 'complete';
 
-/** A planning phase, and whether a row of the log or the phase's document shows it. */
+/**
+ * A planning phase is `complete` once its document exists, or the log has a row such as
+ * `PlanCompleted`. It is `in_progress` after a row such as `PlanStarted`. `basis` says which told.
+ */
 export interface PlanningPhase {
   readonly status: PhaseStatus;
   readonly basis: 'log' | 'document';
@@ -22,7 +25,9 @@ export interface Phases {
   readonly specify: PlanningPhase;
   readonly plan: PlanningPhase;
   readonly tasks: PlanningPhase;
+  /** Under way once work has begun, and complete when all is submitted or canceled. */
   readonly implement: { readonly status: PhaseStatus };
+  /** Under way once any work is submitted, and complete when all is done or canceled. */
   readonly review: { readonly status: PhaseStatus };
 }
 

@@ -10,6 +10,7 @@ export type ConfigError = Problem<'config-invalid' | FileCode | InputCode>;
 
 /** What a project's `.kittify` files say of it. */
 export interface ProjectFacts {
+  /** The `project.slug` of `config.yaml`. */
   readonly name: string | null;
   /** The version of Spec Kitty that it was last upgraded to, such as `3.2.6rc3`. */
   readonly version: string | null;

@@ -11,7 +11,7 @@ import { listMissions, type ListCache, type Listing, type UnreadableMission } fr
 
 /** The missions of a Spec Kitty project. */
 export interface Project extends ProjectFacts {
-  /** The branch that is checked out in the folder that was given. */
+  /** The branch that is checked out in the folder that was given. Null with none, and for a revision. */
   readonly branch: string | null;
   /** By folder name, the archived ones last. Each has diagnostics of its own. */
   readonly missions: readonly Mission[];
@@ -62,7 +62,8 @@ export async function projectOf(
 
 /**
  * Reads every mission under `<root>/kitty-specs`, and those that live on branches of their own. One
- * bad mission never hides the others.
+ * bad mission never hides the others. It holds one file open at a time, and lets the event loop run
+ * between missions.
  *
  * @example
  * ```ts
