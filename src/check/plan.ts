@@ -6,7 +6,7 @@ import { LANES_FILE, TASKS_FILE, TASKS_FOLDER } from '../mission/layout.js';
 import { isStarted } from '../mission/lifecycle.js';
 import type { Mission } from '../mission/mission.js';
 import { compareText } from '../text/text.js';
-import { parseTasksDocument } from '../work-package/tasks-document.js';
+import { listedDependencies } from '../work-package/listed-dependencies.js';
 import { errorIf, isOpen, type Fault } from './finding.js';
 
 export function checkDependencies(mission: Mission): Fault[] {
@@ -35,9 +35,9 @@ export function checkFiles(mission: Mission): Fault[] {
 }
 
 export function checkTasksDocument({ workPackages }: Mission, markdown: string): Fault[] {
-  const sections = parseTasksDocument(markdown);
+  const sections = listedDependencies(markdown);
   return workPackages.flatMap(({ id: wpId, metadata, dependencies }): Fault | [] => {
-    const listed = sections.get(wpId)?.dependencies;
+    const listed = sections.get(wpId);
     const spell = (ids: readonly string[]) =>
       [...new Set(ids)].sort(compareText).join(', ') || 'nothing';
     if (!listed?.ids || !metadata || spell(listed.ids) === spell(dependencies)) return [];

@@ -16,7 +16,7 @@ import { checkedAgainst, type ListedCycle } from '../review/listing.js';
 import { artifactPath, parseReviewPointer, pointerParts } from '../review/pointer.js';
 import { parseVerdict } from '../review/verdict.js';
 import { millisecondsOf } from '../time/instant.js';
-import { parseTasksDocument } from '../work-package/tasks-document.js';
+import { listedSubtasks } from '../work-package/listed-subtasks.js';
 
 /** One subtask of a work package. */
 export type Subtask = { readonly id: string; readonly title: string | null } &
@@ -99,10 +99,10 @@ function stalenessOf(
 }
 
 function subtasksOf({ id: wpId, metadata, status }: WorkPackage, tasksDocument: string): Subtask[] {
-  const listed = parseTasksDocument(tasksDocument).get(wpId)?.subtasks;
+  const listed = listedSubtasks(tasksDocument, wpId);
   const logged = new Map(Object.entries(status?.subtasks ?? {}));
   return (metadata?.subtasks ?? []).map((id) => {
-    const { title = null, isTicked = false } = listed?.get(id) ?? {};
+    const { title = null, isTicked = false } = listed.get(id) ?? {};
     const state = logged.get(id);
     if (state) return { id, title, status: state, source: 'log' };
     return isTicked

@@ -1,6 +1,17 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { parseTasksDocument } from '../../src/work-package/tasks-document.js';
+import { listedDependencies } from '../../src/work-package/listed-dependencies.js';
+import { listedSubtasks } from '../../src/work-package/listed-subtasks.js';
+
+/** What the text says of each work package that it names. */
+function parseTasksDocument(text) {
+  const dependencies = listedDependencies(text);
+  const sectionOf = (id) => ({
+    subtasks: listedSubtasks(text, id),
+    dependencies: dependencies.get(id),
+  });
+  return new Map([...new Set(text.match(/WP\d+/g))].map((id) => [id, sectionOf(id)]));
+}
 
 const parse = (...lines) => parseTasksDocument(lines.join('\n'));
 const idsIn = (...lines) =>
