@@ -5,7 +5,7 @@ import { scratch, under } from '../scripts/support/scratch.js';
 import { PROJECT } from '../scripts/support/tarball.js';
 import { measure, verdict } from './measure.js';
 import { newProcess } from './reading.js';
-import { benchWatcher } from './watching.js';
+import { benchIdle, benchWatcher } from './watching.js';
 
 const requirements = (name: string, count: number) =>
   Array.from(
@@ -59,10 +59,11 @@ export async function benchOpenSpec(root: string, name: string): Promise<void> {
   }
 }
 
-export function benchWatchOpenSpec(count: number): Promise<void> {
+export async function benchWatchOpenSpec(count: number): Promise<void> {
   const root = openSpecRoot(count);
-  return benchWatcher({
-    name: `\`watchOpenSpec\`, ${count} changes`,
+  const name = `\`watchOpenSpec\`, ${count} changes`;
+  await benchWatcher({
+    name,
     watch: (signal) => watchOpenSpec(root, { signal }),
     edit: (turn) =>
       writeFileSync(join(root, 'openspec/changes/change-7/tasks.md'), tasksText(31 + turn)),
@@ -70,4 +71,5 @@ export function benchWatchOpenSpec(count: number): Promise<void> {
     peer: ['`readOpenSpecBoard`', () => readOpenSpecBoard(root)],
     timesFaster: 5,
   });
+  benchIdle(name, 'watchOpenSpec', root);
 }

@@ -8,17 +8,18 @@ import { git, MISSION_PATH, scratchMission, under } from '../scripts/support/scr
 import { generatedProject, lifeRows, wpIds } from './inputs.js';
 import { duration, measure, row, share, table, verdict } from './measure.js';
 import { usualScript } from './usual-script.js';
-import { benchWatcher } from './watching.js';
+import { benchIdle, benchWatcher } from './watching.js';
 
 const CHART_POINTS = 50;
 
 const size = (bytes: number) => `${(bytes / 1e6).toPrecision(3)} MB`;
 
-function benchWatch(missions: number): Promise<void> {
+async function benchWatch(missions: number): Promise<void> {
   const root = generatedProject(missions);
   git(root, 'init', '--quiet');
-  return benchWatcher({
-    name: `\`watchProject\`, ${missions} missions`,
+  const name = `\`watchProject\`, ${missions} missions`;
+  await benchWatcher({
+    name,
     watch: (signal) => watchProject(root, { signal }),
     edit: (turn) => {
       const [from, to] = turn % 2 === 0 ? ['done', 'planned'] : ['planned', 'done'];
@@ -29,6 +30,7 @@ function benchWatch(missions: number): Promise<void> {
     peer: ['the usual script', () => usualScript(root)],
     timesFaster: 50,
   });
+  benchIdle(name, 'watchProject', root);
 }
 
 async function benchOverviews(root: string, name: string): Promise<void> {

@@ -1,10 +1,12 @@
+import { execFileSync } from 'node:child_process';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Result } from 'neverthrow';
 import type { Problem } from 'worklanes';
 import { must } from '../scripts/support/results.js';
+import { PROJECT } from '../scripts/support/tarball.js';
 import { duration, measure, row, share, verdict, type Work } from './measure.js';
 
-const IDLE_MS = 15_000;
+const IDLE_MS = 60_000;
 
 interface Watcher<Item> {
   readonly name: string;
@@ -15,7 +17,7 @@ interface Watcher<Item> {
   readonly timesFaster: number;
 }
 
-/** Measures the time from an edit to its item, and then the share of a core while nothing happens. */
+/** Measures the time from an edit to its item. */
 export async function benchWatcher<Item>(watcher: Watcher<Item>): Promise<void> {
   const { name, peer, timesFaster } = watcher;
   const stop = new AbortController();
@@ -34,19 +36,25 @@ export async function benchWatcher<Item>(watcher: Watcher<Item>): Promise<void> 
   };
   const [latency = NaN, , peerTime = NaN] = await measure([editAndWait, waitAgain, peer[1]], 8000);
   verdict(`${name}, an edit to its item`, peer[0], [latency, peerTime], { timesFaster });
-
-  // The collector is still busy with what the peer left.
-  await sleep(3000);
-  const before = process.cpuUsage();
-  await sleep(IDLE_MS);
-  const { user, system } = process.cpuUsage(before);
-  const busyMs = (user + system) / 1000;
-  row(
-    `${name}, idle`,
-    duration(busyMs),
-    `one core, ${duration(IDLE_MS)}`,
-    ...share((busyMs / IDLE_MS) * 100, 1),
-  );
   stop.abort();
   await pending;
+}
+
+/** Measures the share of a core that a watcher takes while nothing happens, in a process of its own. */
+export function benchIdle(label: string, watch: string, root: string): void {
+  const program = `
+    import { setTimeout as sleep } from 'node:timers/promises';
+    import { ${watch} } from 'worklanes/node';
+    const items = ${watch}(process.argv[1]);
+    await items.next();
+    items.next();
+    const before = process.cpuUsage();
+    await sleep(${IDLE_MS});
+    const { user, system } = process.cpuUsage(before);
+    console.log((user + system) / 1000);
+    process.exit();`;
+  const args = ['--input-type=module', '-e', program, root];
+  const busyMs = Number(execFileSync(process.execPath, args, { cwd: PROJECT }));
+  const busy = share((busyMs / IDLE_MS) * 100, 1);
+  row(`${label}, idle`, duration(busyMs), `one core, ${duration(IDLE_MS)}`, ...busy);
 }

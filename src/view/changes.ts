@@ -77,10 +77,15 @@ function missionChanges(before: Mission, after: Mission): BoardChange[] {
   return isUpdated ? [...changes, { kind: 'mission-updated', mission }] : changes;
 }
 
-const sideOf = ({ missions, diagnostics }: ProjectMissions) => ({
-  missions: groupBy(missions, ({ folder }) => folder),
-  unreadable: new Set(diagnostics.map(({ folder }) => folder)),
-});
+/** A mission that polling kept is the same object on both sides, and needs no comparing. */
+function sideOf({ missions, diagnostics }: ProjectMissions, other: ProjectMissions) {
+  const shared = new Set(other.missions);
+  const own = missions.filter((mission) => !shared.has(mission));
+  return {
+    missions: groupBy(own, ({ folder }) => folder),
+    unreadable: new Set(diagnostics.map(({ folder }) => folder)),
+  };
+}
 
 /** An archived mission may share its folder's name with another, so equal directories pair first. */
 function pairUp(earlier: readonly Mission[], later: readonly Mission[]) {
@@ -91,7 +96,7 @@ function pairUp(earlier: readonly Mission[], later: readonly Mission[]) {
 }
 
 function projectChanges(before: ProjectMissions, after: ProjectMissions): BoardChange[] {
-  const [old, now] = [sideOf(before), sideOf(after)];
+  const [old, now] = [sideOf(before, after), sideOf(after, before)];
   const folders = new Set([
     ...now.missions.keys(),
     ...now.unreadable,

@@ -34,6 +34,7 @@ export class Files {
   readonly #boundary: Boundary;
   /** Holds each small file in turn. */
   readonly #buffer: Buffer;
+  readonly #seen = new Set<string>();
   readonly #listings = new Map<string, FileResult<Dirent[]>>();
 
   constructor(boundary: Boundary, buffer: Buffer = Buffer.allocUnsafe(BUFFER_BYTES)) {
@@ -55,8 +56,9 @@ export class Files {
         'This path, or a symbolic link on it, leads outside the repository. Keep the file inside.';
       return err(inFile(path, { code: 'path-outside-repository', message }));
     });
-    if (located.isOk()) addPath(this.fingerprint, path, located.value.stats);
-    else this.distrust(path);
+    if (located.isErr()) this.distrust(path);
+    else if (!this.#seen.has(path)) addPath(this.fingerprint, path, located.value.stats);
+    this.#seen.add(path);
     return located;
   }
 

@@ -1,5 +1,5 @@
-import { isDeepStrictEqual } from 'node:util';
 import type { ResultAsync } from 'neverthrow';
+import { isSameJson } from '../../collection/differences.js';
 import type { Mission } from '../../mission/mission.js';
 import { once } from '../../schema/once.js';
 import type { ProjectFacts } from '../../view/project.js';
@@ -41,7 +41,7 @@ export function keeperOf(previous: Project | undefined): (mission: Mission) => W
   const earlier = once(() => new Map(missions.map((mission) => [mission.directory, mission])));
   return (mission) => {
     const before = earlier().get(mission.directory);
-    return { mission: before && isDeepStrictEqual(before, mission) ? before : mission };
+    return { mission: before && isSameJson(before, mission) ? before : mission };
   };
 }
 

@@ -30,7 +30,7 @@ export interface Format<T, Kept extends Cache<unknown>, E> {
 /** Every file is checked this often, for what no event reports: network mounts, and the targets of links. */
 const SWEEP_MS = 2000;
 /** A sweep of a very large project takes a while, and must use well under a hundredth of the time. */
-const SWEEP_REST_FACTOR = 300;
+const SWEEP_REST_FACTOR = 500;
 /** Git and editors remove a file before they write it again. A loss is believed after this long. */
 const SETTLE_MS = 50;
 /** A loss that follows another starts the wait again, this many times at most. */
