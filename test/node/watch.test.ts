@@ -183,6 +183,16 @@ describe('the texts of a mission', () => {
     expect((await next()).changes).toEqual([...CLAIMED, wpUpdated('WP02')]);
   });
 
+  it('gives no change of the mission for a file that moves to another lane, or goes', async () => {
+    const root = scratch(under(MISSION_PATH, { 'tasks/doing/WP01-a.md': wpFile({ id: 'WP01' }) }));
+    const tasks = join(root, MISSION_PATH, 'tasks');
+    const { next } = await watching(root);
+    renameSync(join(tasks, 'doing'), join(tasks, 'for_review'));
+    expect(kindsOf(await next())).toEqual(['wp-moved']);
+    rmSync(join(tasks, 'for_review/WP01-a.md'));
+    expect(kindsOf(await next())).toEqual(['wp-removed', 'lifecycle-changed']);
+  });
+
   it("gives none for a file that is saved as it was, or for an editor's draft", async () => {
     const { root, directory, log } = scratchMission(PLANNED);
     const { next } = await watching(root);

@@ -2,16 +2,17 @@ import { differingKeys } from '../../collection/differences.js';
 import type { Folder } from '../../format/folder.js';
 import { MARKDOWN_LIMIT } from '../../format/limits.js';
 import { TASKS_FILE, TASKS_FOLDER } from '../../mission/layout.js';
-import { wpSlugOf, type Mission } from '../../mission/mission.js';
+import { wpSlugOf } from '../../mission/mission.js';
 import type { BoardChange } from '../../view/changes.js';
 import { belongsTo } from '../../work-package/file-name.js';
 import type { Digest } from '../files/digest.js';
 import { artifactFolders, type MissionHome } from '../locate/home.js';
+import type { Whole } from '../read/project.js';
 
 // A `Mission` holds no prompt, subtask title or feedback, so the watcher follows those files itself.
 
 /** The digests of a mission's `tasks.md` and of the Markdown under `tasks`, by path within its folder. */
-export type Texts = ReadonlyMap<string, string>;
+type Texts = ReadonlyMap<string, string>;
 
 /** Editors keep their drafts and locks in hidden files. */
 const SHOWN = /\/[^./][^/]*\.md$/i;
@@ -36,12 +37,18 @@ export function textsOf(home: MissionHome, digest: Digest): Texts {
   return texts;
 }
 
+/** A mission, and the texts that it does not hold. */
+export interface Watched extends Whole {
+  readonly texts: Texts;
+}
+
 /** One change for each file that came, went or was edited: its work package's, or else the mission's. */
-export function editsBetween(before: Texts, after: Texts, now: Mission): BoardChange[] {
-  const mission = now.folder;
-  return differingKeys(before, after).map((path) => {
+export function editsBetween(before: Watched, now: Watched): BoardChange[] {
+  const mission = now.mission.folder;
+  const workPackages = [...now.mission.workPackages, ...before.mission.workPackages];
+  return differingKeys(before.texts, now.texts).map((path) => {
     const [, name = ''] = path.split('/');
-    const wp = now.workPackages.find(
+    const wp = workPackages.find(
       (one) => one.file === path || belongsTo(name, one.id) || name === wpSlugOf(one),
     );
     return wp ? { kind: 'wp-updated', mission, wpId: wp.id } : { kind: 'mission-updated', mission };

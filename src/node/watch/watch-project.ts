@@ -6,9 +6,9 @@ import { loadDigest, type Digest } from '../files/digest.js';
 import type { ReadFrom, ReadOptions } from '../locate/address.js';
 import type { ReadError } from '../read/mission.js';
 import { listMissions, type ListCache } from '../read/missions.js';
-import { keeperOf, projectOf, type Project, type Whole } from '../read/project.js';
+import { keeperOf, projectOf, type Project } from '../read/project.js';
 import { follow, type Format } from './follow.js';
-import { editsBetween, textsOf, type Texts } from './texts.js';
+import { editsBetween, textsOf, type Watched } from './texts.js';
 
 /** A project as it is now, and how it differs from the item before. */
 export interface ProjectUpdate {
@@ -25,13 +25,18 @@ export interface WatchOptions extends ReadOptions {
 interface State {
   readonly project: Project;
   /** By the mission's directory. */
-  readonly texts: ReadonlyMap<string, Texts>;
+  readonly watched: ReadonlyMap<string, Watched>;
 }
+
+const hasFewerTexts = (before: State, after: State) =>
+  [...before.watched].some(
+    ([key, { texts }]) => (after.watched.get(key)?.texts.size ?? 0) < texts.size,
+  );
 
 function formatOf(
   from: ReadFrom | undefined,
   digest: Digest,
-): Format<State, ListCache<Whole & { readonly texts: Texts }>, ReadError> {
+): Format<State, ListCache<Watched>, ReadError> {
   const withGrace = tornRowGrace();
   return {
     read(repository, earlier, isUntouched) {
@@ -42,20 +47,19 @@ function formatOf(
         earlier: earlier?.cache,
         isUntouched,
       }).map(async (listing) => {
-        const texts = new Map(listing.missions.map((kept) => [kept.mission.directory, kept.texts]));
+        const watched = new Map(listing.missions.map((one) => [one.mission.directory, one]));
         const project = await projectOf(repository, listing);
-        return { value: { project, texts }, cache: listing.cache };
+        return { value: { project, watched }, cache: listing.cache };
       });
     },
     hasLost: (before, after) =>
-      hasLost(before.project, after.project) ||
-      [...before.texts].some(([key, { size }]) => (after.texts.get(key)?.size ?? 0) < size),
+      hasLost(before.project, after.project) || hasFewerTexts(before, after),
     toShow(shown, read) {
       const project = withGrace(shown.project, read.project, performance.now());
       if (project === read.project) return read;
       const isShown = new Set(project.missions.map(({ directory }) => directory));
-      const texts = [...shown.texts, ...read.texts].filter(([key]) => isShown.has(key));
-      return { project, texts: new Map(texts) };
+      const watched = [...shown.watched, ...read.watched].filter(([key]) => isShown.has(key));
+      return { project, watched: new Map(watched) };
     },
   };
 }
@@ -66,9 +70,9 @@ function changesOf(before: State, now: State): BoardChange[] {
     JSON.stringify([change.mission, 'wpId' in change ? change.wpId : change.kind]);
   const changes = changesBetween(before.project, now.project);
   const told = new Set(changes.map(subjectOf));
-  const edits = now.project.missions.flatMap((mission) => {
-    const [was, is] = [before.texts.get(mission.directory), now.texts.get(mission.directory)];
-    return was && is && was !== is ? editsBetween(was, is, mission) : [];
+  const edits = [...now.watched].flatMap(([key, is]) => {
+    const was = before.watched.get(key);
+    return was && was !== is ? editsBetween(was, is) : [];
   });
   return [...changes, ...uniqueBy(edits, subjectOf).filter((edit) => !told.has(subjectOf(edit)))];
 }
