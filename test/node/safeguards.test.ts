@@ -4,7 +4,7 @@ import { ok } from 'neverthrow';
 import { afterEach, describe, expect, it, vi } from 'vitest';
 import { buildMission, checkMission, nextStep, planWrite } from 'worklanes';
 import { rejectReview } from 'worklanes/node';
-import { fingerprintOf, isUnchanged } from '../../src/node/files/fingerprint.js';
+import { addPath, emptyFingerprint, isUnchanged } from '../../src/node/files/fingerprint.js';
 import { withLocks } from '../../src/node/store/lock.js';
 import { loadTryLock } from '../../src/node/store/native-lock.js';
 import { replaceFile } from '../../src/node/store/replace.js';
@@ -111,6 +111,11 @@ describe('a lock', () => {
 
 describe('a fingerprint', () => {
   const fileOf = () => join(scratch({ file: 'text' }), 'file');
+  function fingerprintOf(path, stats) {
+    const fingerprint = emptyFingerprint();
+    addPath(fingerprint, path, stats);
+    return fingerprint;
+  }
 
   it('never vouches for a file that was read in the tick of its last change', () => {
     const path = fileOf();
