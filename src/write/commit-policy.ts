@@ -10,8 +10,8 @@ export interface CommitFacts {
   readonly choice: boolean | undefined;
   /** Whether the log lives on a coordination branch. */
   readonly isCoordinated: boolean;
-  /** The branch of each checkout that would get a commit. Null when it has none. */
-  readonly branches: readonly (string | null)[];
+  /** Each checkout that would get a commit, and its branch if it has one. */
+  readonly checkouts: readonly { readonly path: string; readonly branch: string | null }[];
   readonly remoteDefaults: readonly string[];
   readonly config: Result<Mapping, Problem>;
 }
@@ -25,7 +25,7 @@ function mustChoose(cause: string): Result<never, CommitChoiceError> {
 
 /** Writes commit, unless the caller says otherwise or a commit might be unwelcome. */
 export function shouldCommit(facts: CommitFacts): Result<boolean, CommitChoiceError> {
-  const { choice, config, branches } = facts;
+  const { choice, config, checkouts } = facts;
   if (choice === false && facts.isCoordinated) {
     return err({
       code: 'commit-required',
@@ -39,10 +39,14 @@ export function shouldCommit(facts: CommitFacts): Result<boolean, CommitChoiceEr
   const autoCommit = valueAt(config.value, 'agents', 'auto_commit') ?? config.value.auto_commit;
   if (typeof autoCommit === 'string' && /^(?:false|no|off)$/i.test(autoCommit))
     return mustChoose('.kittify/config.yaml turns auto_commit off');
-  if (branches.includes(null))
-    return mustChoose('No branch is checked out, so a commit could be lost');
+  const detached = checkouts.find(({ branch }) => branch === null);
+  if (detached)
+    return mustChoose(`No branch is checked out in ${detached.path}, so a commit could be lost`);
   const listed = valueAt(config.value, 'protection', 'protected_branches');
   const guarded = [listed ?? ['main', 'master', ...facts.remoteDefaults]].flat() as unknown[];
-  const branch = branches.find((name) => guarded.includes(name));
-  return branch ? mustChoose(`The branch ${branch} is protected`) : ok(true);
+  for (const { path, branch } of checkouts) {
+    if (branch !== null && guarded.includes(branch))
+      return mustChoose(`This would commit to the protected branch ${branch}, in ${path}`);
+  }
+  return ok(true);
 }

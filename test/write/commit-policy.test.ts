@@ -6,14 +6,16 @@ import { logOf, move, note } from '../support/index.js';
 
 describe('whether a write commits', () => {
   const ASK = 'commit-choice-required';
-  const decide = (facts) =>
+  const ask = ({ branches = ['topic'], ...facts }) =>
     shouldCommit({
       isCoordinated: false,
-      branches: ['topic'],
+      checkouts: branches.map((branch, index) => ({ path: `/checkout-${index}`, branch })),
       remoteDefaults: ['trunk'],
       config: ok({}),
       ...facts,
-    }).match(
+    });
+  const decide = (facts) =>
+    ask(facts).match(
       (commits) => commits,
       ({ code }) => code,
     );
@@ -48,7 +50,10 @@ describe('whether a write commits', () => {
   });
 
   it.each(['main', 'master', 'trunk', null])('must be said when a checkout is on %s', (branch) => {
-    expect(decide({ branches: ['topic', branch] })).toBe(ASK);
+    expect(ask({ branches: ['topic', branch] }).error).toMatchObject({
+      code: ASK,
+      message: expect.stringContaining('/checkout-1'),
+    });
   });
 
   it.each([[['release']], ['release']])('takes %j in place of the usual branches', (listed) => {

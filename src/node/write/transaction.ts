@@ -130,7 +130,10 @@ function store(
         (yield* shouldCommit({
           choice: options.commit,
           isCoordinated: isCoordinated && due.some(({ copy }) => copy === home.live),
-          branches: due.map(({ status }) => status.branch),
+          checkouts: due.map(({ status: { checkout, branch } }) => ({
+            path: checkout.path,
+            branch,
+          })),
           remoteDefaults: (yield* repository.branches()).remoteDefaults(),
           config: readSettings(repository, 'config.yaml'),
         }));
