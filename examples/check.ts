@@ -49,11 +49,12 @@ function describe(change: BoardChange): string | [] {
 }
 
 const { hasMissions, hasChanges } = formatsIn(root);
+// A project with no missions is checked too, since the base may have had some.
+const missions = await checkProject(root, { since: values.base });
+const isOpenSpecOnly = hasChanges && missions.isErr() && missions.error.code === 'folder-not-found';
 const findings = [
   ...(hasChanges ? orExit(await checkOpenSpec(root)).findings : []),
-  ...(hasMissions || !hasChanges
-    ? orExit(await checkProject(root, { since: values.base })).findings
-    : []),
+  ...(isOpenSpecOnly ? [] : orExit(missions).findings),
 ];
 for (const finding of findings)
   console.log(values.github ? asAnnotation(finding) : asText(finding));

@@ -176,6 +176,16 @@ describe('checkProject', () => {
 });
 
 describe('examples/check.ts', () => {
+  it('fails an OpenSpec project that has deleted all its missions, and passes one that had none', async () => {
+    const { root } = await healthy();
+    writeTree(root, { 'openspec/config.yaml': '' });
+    git(root, 'rm', '-rq', '--ignore-unmatch', 'kitty-specs', '.kittify');
+    git(root, 'commit', '--quiet', '--message=Remove the missions');
+    const check = (base) =>
+      spawnSync(process.execPath, ['--import', 'tsx', 'examples/check.ts', root, '--base', base]);
+    expect([check('HEAD~1').status, check('HEAD').status]).toEqual([1, 0]);
+  });
+
   it('exits with 1, sums up the moves, and lets no text forge an annotation', async () => {
     const { root, log } = await healthy();
     const forged = 'WP02\n::error::forged\r::stop-commands::x %0A::error::y ##[error]z';
