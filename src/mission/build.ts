@@ -107,7 +107,7 @@ export function assembleMission(parts: MissionParts): Mission {
     meta: meta.fields,
     layout: layoutOf(log !== null, roster),
     documents: Object.keys(files)
-      .filter((file) => /^[^/]+\.md$/.test(file))
+      .filter((file) => /^[^./][^/]*\.md$/.test(file))
       .sort(compareText),
     dialect,
     lanesFile: lanes ? (lanes.isOk() ? 'read' : 'unreadable') : 'absent',

@@ -56,7 +56,7 @@ export interface Mission extends MissionIdentity {
   readonly meta: Readonly<Record<string, unknown>>;
   /** What decides the lanes. Only missions in the `log` layout can be written to. */
   readonly layout: 'log' | 'folder' | 'frontmatter';
-  /** The Markdown files at the top of its folder, such as `spec.md` and `tasks.md`. */
+  /** The Markdown files at the top of its folder, such as `spec.md` and `tasks.md`. Hidden ones are left out. */
   readonly documents: readonly string[];
   /** Those with a file, by file name, then those that only the log knows. */
   readonly workPackages: readonly WorkPackage[];

@@ -64,10 +64,11 @@ function missionChanges(before: Mission, after: Mission): BoardChange[] {
       from: before.lifecycle,
       to: after.lifecycle,
     });
-  const ownOf = ({ meta, documents, archived, workspacePlan }: Mission) => [
+  const ownOf = ({ meta, documents, archived, lanesFile, workspacePlan }: Mission) => [
     meta,
     documents,
     archived,
+    lanesFile,
     workspacePlan,
   ];
   // Where the log came from, and what is wrong in it, differ between any two commits.

@@ -6,7 +6,7 @@ import fc from 'fast-check';
 import { describe, expect, it, vi } from 'vitest';
 import { overviewOf } from 'worklanes';
 import { readOverviews, readProject } from 'worklanes/node';
-import { BRANCH, commit, LIVE, LOG, runningMission, TOPOLOGIES } from '../support/homes.js';
+import { BRANCH, commit, LIVE, LOG, PATH, runningMission, TOPOLOGIES } from '../support/homes.js';
 import {
   codeOf,
   git,
@@ -113,6 +113,18 @@ describe('readOverviews', () => {
     const before = await expectFresh(main, onBranch.cache);
     git(writer, 'branch', '--force', BRANCH);
     expect((await expectFresh(main, before.cache)).overviews[0].counts.in_progress).toBe(1);
+  });
+
+  it('reads a file of a commit again once git has its content', async () => {
+    const { main } = runningMission('flat 3.2');
+    const from = { revision: 'HEAD' };
+    const id = git(main, 'rev-parse', `HEAD:${PATH}/tasks/WP01-part.md`);
+    const object = join(main, '.git/objects', id.slice(0, 2), id.slice(2));
+    renameSync(object, `${object}.away`);
+    const lacking = await expectFresh(main, undefined, from);
+    renameSync(`${object}.away`, object);
+    const whole = await expectFresh(main, lacking.cache, from);
+    expect([lacking, whole].map(({ overviews }) => overviews[0].diagnosticCount)).toEqual([1, 0]);
   });
 
   it('keeps the copies of a mission apart', async () => {

@@ -120,6 +120,13 @@ describe('items', () => {
     expect(await next()).toMatchObject({ project: { branch: 'other' }, changes: [] });
   });
 
+  it('names the mission whose lanes.json has broken', async () => {
+    const { root, directory } = scratchMission(PLANNED);
+    const { next } = await watching(root);
+    writeTree(directory, { 'lanes.json': 'x' });
+    expect(kindsOf(await next())).toEqual(['mission-updated']);
+  });
+
   it('sees what no event reports, in a folder without git', async () => {
     const root = scratch({ ...under(MISSION_PATH, missionFiles(PLANNED)), elsewhere: null });
     const [log, target] = [`${MISSION_PATH}/status.events.jsonl`, 'elsewhere/log'].map((path) =>
@@ -201,6 +208,7 @@ describe('the texts of a mission', () => {
       [prompt]: read(join(directory, prompt)),
       [`${prompt}~`]: 'Draft',
       'tasks/.#WP02-part.md': 'Lock',
+      '.#tasks.md': 'Lock',
     });
     appendFileSync(log, CLAIM);
     expect((await next()).changes).toEqual(CLAIMED);
@@ -310,6 +318,16 @@ describe('a write that is under way', () => {
     await sleep(100);
     appendFileSync(log, CLAIM);
     expect((await pending).changes).toEqual(CLAIMED);
+  });
+
+  it('invents nothing when tasks.md is emptied and written again', async () => {
+    const { directory, log, next } = await withWitness(under(MISSION_PATH, { 'tasks.md': 'A' }));
+    writeTree(directory, { 'tasks.md': '' });
+    vi.mocked(sleep).mockImplementationOnce(async () => {
+      writeTree(directory, { 'tasks.md': 'A' });
+      appendFileSync(log, CLAIM);
+    });
+    expect((await next()).changes).toEqual(CLAIMED);
   });
 
   it('waits for the first row of a new mission', async () => {

@@ -79,9 +79,9 @@ export class Files {
     return stampOf(this.locate(path).unwrapOr(null)?.stats).join(' ');
   }
 
-  /** Records that something this reader gave cannot be reused. */
-  distrust(path: string): void {
-    addPath(this.fingerprint, path, undefined);
+  /** Records that what this reader gave cannot be reused, and where a watcher should look for a change. */
+  distrust(path?: string): void {
+    if (path !== undefined) addPath(this.fingerprint, path, undefined);
     this.fingerprint.isReliable = false;
   }
 

@@ -3,6 +3,7 @@ import { BRANCH_PREFIX } from '../../home/branch-names.js';
 import { once } from '../../schema/once.js';
 import { isUnchanged, type Fingerprint } from '../files/fingerprint.js';
 import type { Tip } from '../git/branches.js';
+import type { ReadObject } from '../git/objects.js';
 import type { Repository } from '../repository/repository.js';
 
 /** Something that was read, with what that rested on, so that a later read can keep it. */
@@ -68,7 +69,10 @@ export function cacheFor<T>(
         };
         return { ...now, tipOf };
       });
-    const value = await read({ ...repository, files, branches });
+    // An object that git lacks may be fetched later, and nothing on disk would show it.
+    const objects: ReadObject = (name, limit) =>
+      repository.objects(name, limit).andTee((found) => found ?? files.distrust());
+    const value = await read({ ...repository, files, branches, objects });
     return { value, fingerprint: files.fingerprint, branches: seen };
   };
 

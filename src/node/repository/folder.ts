@@ -72,7 +72,8 @@ export function folderInCommit(
   const text = (path: string, limit: Limit): FileResult<string | null> => {
     const blob = blobs.get(path);
     if (blob === undefined) return ok(null);
-    if (blob === null) return err(unreadable(nameOf(path), 'git has no regular file for it'));
+    if (blob === null)
+      return err(unreadable(nameOf(path), 'git has not fetched it, or it is no regular file'));
     return blob.content && blob.content.length <= limit.bytes
       ? decode(nameOf(path), blob.content)
       : err(inFile(nameOf(path), tooLarge(limit)));

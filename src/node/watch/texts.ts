@@ -31,7 +31,8 @@ export function textsOf(home: MissionHome, digest: Digest): Texts {
         (found) => found,
         ({ code }) => code,
       );
-      if (text !== null) texts.set(path, digest(text));
+      // An editor empties a file before it writes it, which must count as a loss.
+      if (text) texts.set(path, digest(text));
     }
   }
   return texts;

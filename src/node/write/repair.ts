@@ -22,7 +22,7 @@ import type { TransactionError, WriteOptions } from './transaction.js';
 /** What {@link repairMission} did. */
 export interface Repaired extends Stored {
   /**
-   * Empty when there was nothing to do. `lost-rows` are committed rows that the file lacked, and
+   * Empty when no file had to change. `lost-rows` are committed rows that the file lacked, and
    * `removed-rows` are those that a merge leaves out.
    */
   readonly mended: readonly ('conflict' | 'torn-line' | 'lost-rows' | 'removed-rows' | 'status')[];
