@@ -127,6 +127,14 @@ describe('readOverviews', () => {
     expect([lacking, whole].map(({ overviews }) => overviews[0].diagnosticCount)).toEqual([1, 0]);
   });
 
+  it('reads what a commit stores, whatever git is told to show in its place', async () => {
+    const { main, removeWorktree } = runningMission('coordinated 3.2');
+    removeWorktree();
+    const first = await cached(main);
+    git(main, 'replace', BRANCH, 'HEAD');
+    expect((await expectFresh(main, first.cache)).overviews).toEqual(first.overviews);
+  });
+
   it('keeps the copies of a mission apart', async () => {
     const { main } = runningMission('coordinated 3.2');
     const live = await cached(main);

@@ -65,7 +65,8 @@ export function withObjects<T, E>(
   let started: Promise<GitProcess> | undefined;
   const start = async () => {
     const git = await startGit(cwd, ['cat-file', '--batch'], {
-      env: OFFLINE,
+      // A cache takes an id to stand for its content, which `git replace` would change.
+      env: { ...OFFLINE, GIT_NO_REPLACE_OBJECTS: '1' },
       onOutput: answerer(requests),
     });
     void git.exit.then((exit) => {
