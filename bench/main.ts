@@ -1,4 +1,4 @@
-// Prints the tables of docs/performance.md, measured on the built package.
+// Prints the figures behind docs/performance.md, measured on the built package.
 // Usage: npm run bench -- [--corpus <folder>] [section...]
 import { execFileSync } from 'node:child_process';
 import { cpSync, existsSync } from 'node:fs';
