@@ -1,8 +1,8 @@
-import { spawnSync } from 'node:child_process';
 import { cpSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { checkProject, moveWorkPackage, rejectReview, repairMission } from 'worklanes/node';
+import { runExample } from '../support/examples.js';
 import { commit } from '../support/homes.js';
 import {
   copyCase,
@@ -181,8 +181,7 @@ describe('examples/check.ts', () => {
     writeTree(root, { 'openspec/config.yaml': '' });
     git(root, 'rm', '-rq', '--ignore-unmatch', 'kitty-specs', '.kittify');
     git(root, 'commit', '--quiet', '--message=Remove the missions');
-    const check = (base) =>
-      spawnSync(process.execPath, ['--import', 'tsx', 'examples/check.ts', root, '--base', base]);
+    const check = (base) => runExample('check.ts', root, '--base', base);
     expect([check('HEAD~1').status, check('HEAD').status]).toEqual([1, 0]);
   });
 
@@ -193,8 +192,7 @@ describe('examples/check.ts', () => {
       [LOG]: read(log) + logText([move(9, forged, 'genesis', 'approved')]),
       'kitty-specs/a,line=9::b\n::error::c/meta.json': '{',
     });
-    const args = ['--import', 'tsx', 'examples/check.ts', root, '--base', 'HEAD~2', '--github'];
-    const { status, stdout } = spawnSync(process.execPath, args, { encoding: 'utf8' });
+    const { status, stdout } = runExample('check.ts', root, '--base', 'HEAD~2', '--github');
     const commands = stdout.split(/[\r\n]/).filter((line) => /^\s*::|##\[/.test(line));
     expect(status).toBe(1);
     expect(
