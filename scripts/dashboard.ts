@@ -58,7 +58,7 @@ try {
   const crowded = crowdedProject();
   await withDashboard(crowded, async (url) => {
     await checkList(context, url, crowded);
-    await checkWords(context, url);
+    await checkWords(context, url, crowded);
   });
   console.log(`Chromium ${browser.version()} showed the dashboard, and followed its changes.`);
   if (process.argv.includes('--write'))

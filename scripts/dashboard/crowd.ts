@@ -1,4 +1,5 @@
 // An invented project with many finished missions, and a few that have something odd about them.
+import { join } from 'node:path';
 import { logText, missionFiles, move, note, type Fields } from '../support/rows.js';
 import { scratch, under } from '../support/scratch.js';
 
@@ -36,5 +37,7 @@ export function crowdedProject(): string {
     mission('orchard', ['done', 'done', ...unscheduled], { accepted_at: '2026-02-01T00:00:00Z' }),
     mission('pond', ['planned', null], {}, TOOL_ROWS),
   ];
-  return scratch(Object.fromEntries(missions.flatMap((tree) => Object.entries(tree))));
+  const files = Object.fromEntries(missions.flatMap((tree) => Object.entries(tree)));
+  // The page shows the folder's name, and a random one may look like an identifier.
+  return join(scratch(under('allotment', files)), 'allotment');
 }
