@@ -1,12 +1,13 @@
 import { appendFileSync, cpSync, openSync, readFileSync, renameSync, rmSync } from 'node:fs';
-import { statSync, utimesSync, writeFileSync } from 'node:fs';
+import { statSync, symlinkSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import fc from 'fast-check';
 import { describe, expect, it, vi } from 'vitest';
 import { overviewOf } from 'worklanes';
 import { readOverviews, readProject } from 'worklanes/node';
-import { BRANCH, commit, LIVE, LOG, PATH, runningMission, TOPOLOGIES } from '../support/homes.js';
+import { BRANCH, commit, FOLDER, LIVE, LOG, PATH } from '../support/homes.js';
+import { runningMission, TOPOLOGIES } from '../support/homes.js';
 import {
   codeOf,
   git,
@@ -125,6 +126,31 @@ describe('readOverviews', () => {
     renameSync(`${object}.away`, object);
     const whole = await expectFresh(main, lacking.cache, from);
     expect([lacking, whole].map(({ overviews }) => overviews[0].diagnosticCount)).toEqual([1, 0]);
+  });
+
+  it('keeps a mission whose branch lacks its folder', async () => {
+    const { main, own, removeFolder, removeWorktree } = runningMission('coordinated 3.2');
+    removeFolder();
+    commit(own, {});
+    removeWorktree();
+    const first = await cached(main);
+    const { overviews, opened } = await expectFresh(main, first.cache);
+    expect([overviews.length, opened.filter((path) => path.includes(PATH))]).toEqual([1, []]);
+  });
+
+  it.each([
+    ['the target of a link', 'store'],
+    ['a folder above a live log', `.worktrees/${FOLDER}-coord/kitty-specs`],
+  ])('refuses a mission once %s has moved out of the repository', async (_, path) => {
+    const { main } = runningMission('coordinated 3.2');
+    writeTree(main, under('store/linked', PLANNED));
+    symlinkSync('../store/linked', join(main, 'kitty-specs/linked'));
+    const first = await cached(main);
+    const outside = join(scratch(), 'moved');
+    renameSync(join(main, path), outside);
+    symlinkSync(outside, join(main, path));
+    const { diagnostics } = await expectFresh(main, first.cache);
+    expect(diagnostics).toMatchObject([{ code: 'path-outside-repository' }]);
   });
 
   it('reads what a commit stores, whatever git is told to show in its place', async () => {

@@ -1,9 +1,10 @@
 import { closeSync, existsSync, openSync, rmSync, statSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { ok } from 'neverthrow';
 import { afterEach, describe, expect, it, vi } from 'vitest';
 import { buildMission, checkMission, nextStep, planWrite } from 'worklanes';
 import { rejectReview } from 'worklanes/node';
+import { Boundary } from '../../src/node/files/boundary.js';
 import { addPath, emptyFingerprint, isUnchanged } from '../../src/node/files/fingerprint.js';
 import { withLocks } from '../../src/node/store/lock.js';
 import { loadTryLock } from '../../src/node/store/native-lock.js';
@@ -124,7 +125,8 @@ describe('a fingerprint', () => {
       vi.setSystemTime(stats.ctimeMs + ms);
       return fingerprintOf(path, stats);
     };
-    expect([readAfter(0), readAfter(60_000)].map(isUnchanged)).toEqual([false, true]);
+    const holds = (ms) => isUnchanged(readAfter(ms), new Boundary([dirname(path)]));
+    expect([0, 60_000].map(holds)).toEqual([false, true]);
   });
 
   it.each([

@@ -5,8 +5,8 @@ import { pairLogs } from '../../check/pair-logs.js';
 import { checkNoneGone } from '../../check/rows.js';
 import { LOG_LIMIT } from '../../format/limits.js';
 import { LOG_FILE, MISSIONS_FOLDER } from '../../mission/layout.js';
-import { readText } from '../git/objects.js';
 import { skippedFiles } from '../git/status.js';
+import { readText } from '../git/trees.js';
 import { directoryOf } from '../locate/address.js';
 import { walkMissions } from '../locate/listing.js';
 import { isMissionFolder } from '../repository/folder.js';
@@ -19,10 +19,8 @@ export function compareLogs(repository: Repository, since: string) {
   return safeTry(async function* () {
     const revision = yield* resolveRevision(repository, since);
     const committed = yield* walkMissions(repository, revision, async (path) => {
-      const log = await readText(
-        objects,
-        `${revision.commit}:${treePath(repository, path)}/${LOG_FILE}`,
-      );
+      const file = treePath(repository, `${path}/${LOG_FILE}`);
+      const log = await readText(objects, revision.commit, file);
       return log.isOk() && log.value === null ? undefined : { path, log };
     });
     const earlier = new Map<string, string>();

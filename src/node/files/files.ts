@@ -7,7 +7,13 @@ import { inFile } from '../../problem/problem.js';
 import { compareText } from '../../text/text.js';
 import type { Boundary, Target } from './boundary.js';
 import { decode, decodeHead, unreadable } from './content.js';
-import { addPath, emptyFingerprint, stampOf } from './fingerprint.js';
+import {
+  addPath,
+  emptyFingerprint,
+  isUnchanged,
+  stampOf,
+  type Fingerprint,
+} from './fingerprint.js';
 
 const BUFFER_BYTES = 256 * 1024;
 
@@ -77,6 +83,11 @@ export class Files {
   /** A text that changes whenever the file is written. */
   stampOf(path: string): string {
     return stampOf(this.locate(path).unwrapOr(null)?.stats).join(' ');
+  }
+
+  /** Whether all that an earlier reader looked at is as it was. */
+  isUnchanged(earlier: Fingerprint): boolean {
+    return isUnchanged(earlier, this.#boundary);
   }
 
   /** Records that what this reader gave cannot be reused, and where a watcher should look for a change. */

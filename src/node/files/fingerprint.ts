@@ -1,6 +1,6 @@
-import { statSync, type Stats } from 'node:fs';
+import type { Stats } from 'node:fs';
 import { dirname } from 'node:path';
-import { MAY_BE_MISSING } from './boundary.js';
+import type { Boundary } from './boundary.js';
 
 /** What some paths looked like when they were read. The lists are flat, since a cache holds thousands. */
 export interface Fingerprint {
@@ -37,11 +37,17 @@ export function addPath(fingerprint: Fingerprint, path: string, stats: Stats | u
   if (stats && !hasSettled(stats)) fingerprint.isReliable = false;
 }
 
-export function isUnchanged({ paths, stamps, isReliable }: Fingerprint): boolean {
-  const isSame = (path: string, index: number) =>
-    stampOf(statSync(path, MAY_BE_MISSING)).every(
-      (number, offset) => number === stamps[index * STAMP_LENGTH + offset],
-    );
+/** Each path is followed as a read would follow it, so one that has left the boundary has changed. */
+export function isUnchanged(
+  { paths, stamps, isReliable }: Fingerprint,
+  boundary: Boundary,
+): boolean {
+  const isSame = (path: string, index: number) => {
+    const target = boundary.follow(path);
+    const isAsStored = (number: number, offset: number) =>
+      number === stamps[index * STAMP_LENGTH + offset];
+    return target !== undefined && stampOf(target.stats).every(isAsStored);
+  };
   try {
     return isReliable && paths.every(isSame);
   } catch {

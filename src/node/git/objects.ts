@@ -1,5 +1,5 @@
 import { err, ok, ResultAsync, type Result } from 'neverthrow';
-import { LOG_LIMIT, type Limit } from '../../format/limits.js';
+import type { Limit } from '../../format/limits.js';
 import { OFFLINE, startGit, type GitError, type GitProcess } from './run.js';
 
 /** Something that git stores. `content` is null when it is past the limit that was asked for. */
@@ -7,13 +7,6 @@ export interface GitObject {
   readonly id: string;
   readonly type: string;
   readonly content: Buffer | null;
-}
-
-/** An entry of a tree. */
-export interface TreeEntry {
-  readonly name: string;
-  readonly kind: 'file' | 'folder' | 'link';
-  readonly id: string;
 }
 
 /** Reads a repository's objects by any name that git knows. Null when there is no such object. */
@@ -94,35 +87,4 @@ export function withObjects<T, E>(
     }
   };
   return new ResultAsync(run());
-}
-
-/** Null when the name is not a tree's. */
-export function readTree(
-  read: ReadObject,
-  name: string,
-): ResultAsync<TreeEntry[] | null, GitError> {
-  return read(name, LOG_LIMIT).map((tree) => {
-    if (tree?.type !== 'tree' || !tree.content) return null;
-    const { content } = tree;
-    const entries: TreeEntry[] = [];
-    for (let start = 0; start < content.length;) {
-      const nameStart = content.indexOf(' ', start) + 1;
-      const idStart = content.indexOf(0, nameStart) + 1;
-      const mode = content.toString('latin1', start, nameStart - 1);
-      start = idStart + tree.id.length / 2;
-      entries.push({
-        name: content.toString('utf8', nameStart, idStart - 1),
-        kind: mode.startsWith('100') ? 'file' : mode === '40000' ? 'folder' : 'link',
-        id: content.toString('hex', idStart, start),
-      });
-    }
-    return entries;
-  });
-}
-
-/** A file's text, by a name such as `<commit>:<path>`. Null when there is no such file. */
-export function readText(read: ReadObject, name: string): ResultAsync<string | null, GitError> {
-  return read(name, LOG_LIMIT).map((object) =>
-    object?.type === 'blob' ? (object.content?.toString() ?? null) : null,
-  );
 }

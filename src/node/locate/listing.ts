@@ -4,8 +4,8 @@ import { MISSIONS_FOLDER } from '../../mission/layout.js';
 import type { FileCode, Problem } from '../../problem/problem.js';
 import { pacer } from '../files/pacing.js';
 import { folderNotFound, type FolderNotFound } from '../files/paths.js';
-import { readTree } from '../git/objects.js';
 import type { GitError } from '../git/run.js';
+import { readTree } from '../git/trees.js';
 import { treePath, type Repository } from '../repository/repository.js';
 import type { From } from '../repository/settings.js';
 
@@ -20,8 +20,8 @@ function rootsOf({ git, root, mainRoot, prefix, checkouts }: Repository, from: F
 
 function listFolders(repository: Repository, from: From, path: string): Listed<string> {
   if (typeof from === 'object') {
-    return readTree(repository.objects, `${from.commit}:${treePath(repository, path)}`).map(
-      (entries) => (entries ?? []).flatMap(({ kind, name }) => (kind === 'folder' ? name : [])),
+    return readTree(repository.objects, from.commit, treePath(repository, path)).map((entries) =>
+      (entries ?? []).flatMap(({ kind, name }) => (kind === 'folder' ? name : [])),
     );
   }
   const list = (root: string) => repository.files.list(join(root, MISSIONS_FOLDER, path));

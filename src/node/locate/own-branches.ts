@@ -5,8 +5,8 @@ import { isBranchAmong, mayBeBranchOf } from '../../home/branch-names.js';
 import type { MissionIdentity, MissionMeta } from '../../mission/identity.js';
 import { MISSIONS_FOLDER } from '../../mission/layout.js';
 import { NO_BRANCHES, type Tip } from '../git/branches.js';
-import { readTree } from '../git/objects.js';
 import type { GitError } from '../git/run.js';
+import { readTree } from '../git/trees.js';
 import { treePath, type Repository } from '../repository/repository.js';
 import { readOnBranch } from './branch-copy.js';
 import { readMeta, type MetaError } from './copy.js';
@@ -20,9 +20,9 @@ type Found<T> = ResultAsync<T, GitError | MetaError>;
 function missionsOnBranch(repository: Repository, branch: string, tip: Tip): Found<MissionMeta[]> {
   return safeTry(async function* () {
     yield* readOnBranch(repository, tip, []);
-    const missions = `${tip.commit}:${treePath(repository, '')}`;
+    const missions = yield* readTree(repository.objects, tip.commit, treePath(repository, ''));
     const found: MissionMeta[] = [];
-    for (const { name } of (yield* readTree(repository.objects, missions)) ?? []) {
+    for (const { name } of missions ?? []) {
       if (!mayBeBranchOf(branch, name)) continue;
       const folder = yield* readOnBranch(repository, tip, [treePath(repository, name)]);
       const meta = folder && (yield* readMeta(folder, name));

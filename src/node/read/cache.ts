@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { BRANCH_PREFIX } from '../../home/branch-names.js';
 import { once } from '../../schema/once.js';
-import { isUnchanged, type Fingerprint } from '../files/fingerprint.js';
+import type { Fingerprint } from '../files/fingerprint.js';
 import type { Tip } from '../git/branches.js';
 import type { ReadObject } from '../git/objects.js';
 import type { Repository } from '../repository/repository.js';
@@ -47,7 +47,7 @@ export function cacheFor<T>(
   );
 
   const holds = (entry: Cached<T>, { branches: seen } = entry) =>
-    (isUntouched?.(entry) === true || isUnchanged(entry.fingerprint)) &&
+    (isUntouched?.(entry) === true || repository.files.isUnchanged(entry.fingerprint)) &&
     (!seen ||
       describe().match(
         ({ layout, tipOf }) =>
@@ -69,9 +69,11 @@ export function cacheFor<T>(
         };
         return { ...now, tipOf };
       });
-    // An object that git lacks may be fetched later, and nothing on disk would show it.
+    // Nothing on disk would show that git has since fetched an object. A commit never gains a path.
     const objects: ReadObject = (name, limit) =>
-      repository.objects(name, limit).andTee((found) => found ?? files.distrust());
+      repository.objects(name, limit).andTee((found) => {
+        if (!found && !name.includes(':')) files.distrust();
+      });
     const value = await read({ ...repository, files, branches, objects });
     return { value, fingerprint: files.fingerprint, branches: seen };
   };

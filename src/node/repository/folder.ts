@@ -7,8 +7,9 @@ import { inFile } from '../../problem/problem.js';
 import { compareText } from '../../text/text.js';
 import { decode, unreadable } from '../files/content.js';
 import type { Files } from '../files/files.js';
-import { readTree, type GitObject, type ReadObject, type TreeEntry } from '../git/objects.js';
+import type { GitObject, ReadObject } from '../git/objects.js';
 import type { GitError } from '../git/run.js';
+import { readTree, type TreeEntry } from '../git/trees.js';
 import type { Revision } from './settings.js';
 
 export function folderOnDisk(files: Files, directory: string): Folder {
@@ -54,8 +55,8 @@ export function folderInCommit(
       blobs.set(path, blob),
     );
   };
-  const loadTree = (path: string, name: string): ResultAsync<unknown, GitError> =>
-    readTree(read, name).andThen((entries) => {
+  const loadTree = (path: string, id?: string): ResultAsync<unknown, GitError> =>
+    readTree(read, commit, posix.join(top, path), id).andThen((entries) => {
       if (!entries) return okAsync();
       entries.sort((a, b) => compareText(a.name, b.name));
       trees.set(path, entries);
@@ -86,5 +87,5 @@ export function folderInCommit(
     text,
     head: (path) => text(path, MARKDOWN_LIMIT),
   };
-  return loadTree('', `${commit}:${top}`).map(() => (trees.has('') ? folder : null));
+  return loadTree('').map(() => (trees.has('') ? folder : null));
 }

@@ -5,9 +5,9 @@ import type { Mapping } from '../../schema/mapping.js';
 import { parseSettings, projectFactsOf } from '../../view/project.js';
 import type { ConfigError, ProjectFacts } from '../../view/project.js';
 import { unreadable } from '../files/content.js';
-import { readText } from '../git/objects.js';
 import type { Files } from '../files/files.js';
 import type { ReadObject } from '../git/objects.js';
+import { readText } from '../git/trees.js';
 
 /** A commit, and what to call it in a message. */
 export interface Revision {
@@ -43,7 +43,7 @@ export async function readProjectFacts(repository: Project, from: From): Promise
       return readSettings(repository, name, from === 'live' ? undefined : repository.root);
     const path = posix.join(repository.prefix, '.kittify', name);
     const file = `${from.label}:${path}`;
-    const text = readText(repository.objects, `${from.commit}:${path}`);
+    const text = readText(repository.objects, from.commit, path);
     return parseSettings(file, await text.mapErr(({ message }) => unreadable(file, message)));
   };
   return projectFactsOf(await settings('config.yaml'), await settings('metadata.yaml'));
