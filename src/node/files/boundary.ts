@@ -21,8 +21,8 @@ export function isWithin(given: string, inner: string): boolean {
 export class Boundary {
   readonly #roots: readonly string[];
   readonly #moreRoots: () => readonly string[];
-  /** Folders that are known to be inside. */
-  readonly #folders = new Map<string, Target>();
+  /** The real path of each folder that is known to be inside. */
+  readonly #folders = new Map<string, string>();
 
   /** All roots are real paths. `moreRoots` cost something to find, so they are asked for last. */
   constructor(roots: readonly string[], moreRoots: () => readonly string[] = () => []) {
@@ -33,18 +33,21 @@ export class Boundary {
   /** Walks down from a root, one step at a time. Undefined when that leaves the boundary. */
   follow(path: string): Target | undefined {
     const parentPath = dirname(path);
-    let parent = this.#folders.get(parentPath);
-    if (!parent) {
-      if (!this.#isInside(path)) return undefined;
-      const isRoot = parentPath === path || !this.#isInside(parentPath);
-      if (isRoot) return { path, stats: lstatSync(path, MAY_BE_MISSING) };
-      parent = this.follow(parentPath);
-      if (!parent) return undefined;
-    }
-    const step = parent.path === parentPath ? path : join(parent.path, basename(path));
-    const stats = parent.stats?.isDirectory() ? lstatSync(step, MAY_BE_MISSING) : undefined;
+    const known = this.#folders.get(parentPath);
+    if (known !== undefined) return this.#step(path, parentPath, known);
+    if (!this.#isInside(path)) return undefined;
+    const isRoot = parentPath === path || !this.#isInside(parentPath);
+    if (isRoot) return { path, stats: lstatSync(path, MAY_BE_MISSING) };
+    const parent = this.follow(parentPath);
+    if (parent?.stats?.isDirectory()) return this.#step(path, parentPath, parent.path);
+    return parent && { path: join(parent.path, basename(path)), stats: undefined };
+  }
+
+  #step(path: string, parentPath: string, realParent: string): Target | undefined {
+    const step = realParent === parentPath ? path : join(realParent, basename(path));
+    const stats = lstatSync(step, MAY_BE_MISSING);
     const target = stats?.isSymbolicLink() ? this.#followLink(step) : { path: step, stats };
-    if (target?.stats?.isDirectory()) this.#folders.set(path, target);
+    if (target?.stats?.isDirectory()) this.#folders.set(path, target.path);
     return target;
   }
 

@@ -1,6 +1,6 @@
-import type { Stats } from 'node:fs';
+import { lstatSync, type Stats } from 'node:fs';
 import { dirname } from 'node:path';
-import type { Boundary } from './boundary.js';
+import { MAY_BE_MISSING, type Boundary } from './boundary.js';
 
 /** What some paths looked like when they were read. The lists are flat, since a cache holds thousands. */
 export interface Fingerprint {
@@ -11,13 +11,15 @@ export interface Fingerprint {
   isReliable: boolean;
 }
 
+const FOLDER = 1;
+const FILE = 2;
 const MISSING = [0, 0, 0, 0, 0] as const;
 const STAMP_LENGTH = MISSING.length;
 
-/** Numbers that change whenever a file is written. The first is 1 for a folder. */
+/** Numbers that change whenever a file is written. The first says whether it is a folder. */
 export function stampOf(stats: Stats | undefined): readonly number[] {
   return stats
-    ? [Number(stats.isDirectory()), stats.ino, stats.size, stats.mtimeMs, stats.ctimeMs]
+    ? [stats.isDirectory() ? FOLDER : FILE, stats.ino, stats.size, stats.mtimeMs, stats.ctimeMs]
     : MISSING;
 }
 
@@ -37,16 +39,21 @@ export function addPath(fingerprint: Fingerprint, path: string, stats: Stats | u
   if (stats && !hasSettled(stats)) fingerprint.isReliable = false;
 }
 
-/** Each path is followed as a read would follow it, so one that has left the boundary has changed. */
+/**
+ * Folders and links are followed as a read follows them, so what has left the boundary has changed.
+ * A plain file needs only one `lstat`, since readers look at its folder too.
+ */
 export function isUnchanged(
   { paths, stamps, isReliable }: Fingerprint,
   boundary: Boundary,
 ): boolean {
   const isSame = (path: string, index: number) => {
+    const start = index * STAMP_LENGTH;
+    const fits = (stats: Stats | undefined) =>
+      stampOf(stats).every((number, offset) => number === stamps[start + offset]);
+    if (stamps[start] === FILE && fits(lstatSync(path, MAY_BE_MISSING))) return true;
     const target = boundary.follow(path);
-    const isAsStored = (number: number, offset: number) =>
-      number === stamps[index * STAMP_LENGTH + offset];
-    return target !== undefined && stampOf(target.stats).every(isAsStored);
+    return target !== undefined && fits(target.stats);
   };
   try {
     return isReliable && paths.every(isSame);
@@ -58,6 +65,6 @@ export function isUnchanged(
 /** The folders in which an event could change one of the paths. */
 export function foldersAround({ paths, stamps }: Fingerprint): string[] {
   const around = (path: string, index: number) =>
-    stamps[index * STAMP_LENGTH] === 1 ? [path, dirname(path)] : dirname(path);
+    stamps[index * STAMP_LENGTH] === FOLDER ? [path, dirname(path)] : dirname(path);
   return [...new Set(paths.flatMap(around))];
 }
