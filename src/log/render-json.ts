@@ -44,10 +44,15 @@ function render(value: unknown, layout: Layout, depth: number): string {
   return `{${layout.wrap(members, depth)}}`;
 }
 
+/** The same JSON, with every other character as an escape. */
+export function inAscii(json: string): string {
+  const escape = (unit: string) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`;
+  return json.replace(/[\u007f-\uffff]/g, escape);
+}
+
 /** One line of a log: ASCII only, and without the keys that identify a machine or a person. */
 export function renderJsonLine(value: object): string {
-  const escape = (unit: string) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`;
-  return `${render(value, ONE_LINE, 0).replace(/[\u007f-\uffff]/g, escape)}\n`;
+  return `${inAscii(render(value, ONE_LINE, 0))}\n`;
 }
 
 export function renderJsonFile(value: object): string {

@@ -65,6 +65,13 @@ describe('readOverviews', () => {
     expect(must(await readOverviews(root, { cache: first.cache })).cache).toBe(first.cache);
   });
 
+  it('stores names and paths of any script in ASCII', async () => {
+    const root = projectOf('café');
+    writeTree(root, { 'kitty-specs/café/meta.json': '{"friendly_name":"Shed → 小屋 🌱"}' });
+    const { cache, opened } = await expectFresh(root, (await cached(root)).cache);
+    expect([cache.content, opened]).toEqual([expect.stringMatching(/^[ -~]+$/), []]);
+  });
+
   const CHANGES = {
     'a new row': (b) =>
       appendFileSync(join(b, LOG_NAME), logText([move(5, 'WP01', 'planned', 'claimed')])),

@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { ok } from 'neverthrow';
+import { inAscii } from '../../log/render-json.js';
 import { isMapping } from '../../schema/mapping.js';
 import type { Overview } from '../../view/overview.js';
 import type { Digest } from '../files/digest.js';
@@ -29,7 +30,10 @@ export function storeCache(cache: ListCache<Overview>, digest: Digest): Overview
     entry.value?.isErr() ? [] : [[path, { ...entry, value: entry.value?.unwrapOr(undefined) }]],
   );
   const branchFolders = [...(cache.branchFolders ?? [])];
-  const content = JSON.stringify({ scope: cache.scope, entries, branchFolders } satisfies Content);
+  // One character outside ASCII would make the whole text slower to load.
+  const content = inAscii(
+    JSON.stringify({ scope: cache.scope, entries, branchFolders } satisfies Content),
+  );
   return { version: VERSION, digest: digest(content), content };
 }
 
