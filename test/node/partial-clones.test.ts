@@ -3,7 +3,15 @@ import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { checkProject, readMission, readOverviews, readProject } from 'worklanes/node';
 import { BRANCH, commit, LOG, PATH, runningMission } from '../support/homes.js';
-import { codeOf, errorOf, git, must, scratch } from '../support/index.js';
+import {
+  codeOf,
+  errorOf,
+  git,
+  missionFiles,
+  must,
+  scratch,
+  scratchRepository,
+} from '../support/index.js';
 
 /** Takes an object out of the repository, as if it was never fetched. Gives the way to fetch it. */
 function withhold(root, name) {
@@ -60,4 +68,10 @@ describe('what git has not fetched is never taken for absent', () => {
       expect(must(await readProject(main, { previous })).missions).toHaveLength(1);
     },
   );
+});
+
+it('reads the log that a sparse checkout leaves out of a mission at its top', async () => {
+  const root = scratchRepository(missionFiles([{ id: 'WP01', lane: 'claimed' }]));
+  git(root, 'sparse-checkout', 'set', '--no-cone', '/*', '!/status.events.jsonl');
+  expect(must(await readMission(root)).workPackages[0].lane).toBe('claimed');
 });

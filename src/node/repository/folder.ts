@@ -56,7 +56,7 @@ export function folderInCommit(
     );
   };
   const loadTree = (path: string, id?: string): ResultAsync<unknown, GitError> =>
-    readTree(read, commit, posix.join(top, path), id).andThen((entries) => {
+    readTree(read, commit, path === '' ? top : within(top, path), id).andThen((entries) => {
       if (!entries) return okAsync();
       entries.sort((a, b) => compareText(a.name, b.name));
       trees.set(path, entries);
