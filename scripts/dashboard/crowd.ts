@@ -1,5 +1,4 @@
 // An invented project with many finished missions, and a few that have something odd about them.
-import { join } from 'node:path';
 import { logText, missionFiles, move, note, type Fields } from '../support/rows.js';
 import { scratch, under } from '../support/scratch.js';
 
@@ -38,6 +37,6 @@ export function crowdedProject(): string {
     mission('pond', ['planned', null], {}, TOOL_ROWS),
   ];
   const files = Object.fromEntries(missions.flatMap((tree) => Object.entries(tree)));
-  // The page shows the folder's name, and a random one may look like an identifier.
-  return join(scratch(under('allotment', files)), 'allotment');
+  // Without a slug the page shows the folder's random name, which may look like an identifier.
+  return scratch({ ...files, '.kittify/config.yaml': 'project:\n  slug: allotment\n' });
 }

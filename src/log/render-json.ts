@@ -44,7 +44,7 @@ function render(value: unknown, layout: Layout, depth: number): string {
   return `{${layout.wrap(members, depth)}}`;
 }
 
-/** The same JSON, with every other character as an escape. */
+/** The same JSON, with each character outside ASCII as an escape. */
 export function inAscii(json: string): string {
   const escape = (unit: string) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`;
   return json.replace(/[\u007f-\uffff]/g, escape);

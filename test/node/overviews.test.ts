@@ -7,7 +7,7 @@ import { describe, expect, it, vi } from 'vitest';
 import { overviewOf } from 'worklanes';
 import { readOverviews, readProject } from 'worklanes/node';
 import { BRANCH, commit, FOLDER, LIVE, LOG, PATH } from '../support/homes.js';
-import { runningMission, TOPOLOGIES } from '../support/homes.js';
+import { runningMission, TOPOLOGIES, withhold } from '../support/homes.js';
 import {
   codeOf,
   git,
@@ -126,11 +126,9 @@ describe('readOverviews', () => {
   it('reads a file of a commit again once git has its content', async () => {
     const { main } = runningMission('flat 3.2');
     const from = { revision: 'HEAD' };
-    const id = git(main, 'rev-parse', `HEAD:${PATH}/tasks/WP01-part.md`);
-    const object = join(main, '.git/objects', id.slice(0, 2), id.slice(2));
-    renameSync(object, `${object}.away`);
+    const fetch = withhold(main, `HEAD:${PATH}/tasks/WP01-part.md`);
     const lacking = await expectFresh(main, undefined, from);
-    renameSync(`${object}.away`, object);
+    fetch();
     const whole = await expectFresh(main, lacking.cache, from);
     expect([lacking, whole].map(({ overviews }) => overviews[0].diagnosticCount)).toEqual([1, 0]);
   });

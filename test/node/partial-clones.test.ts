@@ -1,8 +1,7 @@
-import { renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { checkProject, readMission, readOverviews, readProject } from 'worklanes/node';
-import { BRANCH, commit, LOG, PATH, runningMission } from '../support/homes.js';
+import { BRANCH, commit, LOG, PATH, runningMission, withhold } from '../support/homes.js';
 import {
   codeOf,
   errorOf,
@@ -12,14 +11,6 @@ import {
   scratch,
   scratchRepository,
 } from '../support/index.js';
-
-/** Takes an object out of the repository, as if it was never fetched. Gives the way to fetch it. */
-function withhold(root, name) {
-  const id = git(root, 'rev-parse', name);
-  const file = join(root, '.git/objects', id.slice(0, 2), id.slice(2));
-  renameSync(file, `${file}.away`);
-  return () => renameSync(`${file}.away`, file);
-}
 
 const UNFETCHED = { code: 'git-failed', message: expect.stringContaining('has not fetched') };
 

@@ -1,5 +1,5 @@
 import { execFileSync, spawnSync } from 'node:child_process';
-import { rmSync } from 'node:fs';
+import { renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import {
   git,
@@ -41,6 +41,14 @@ export function commit(checkout, tree) {
   writeTree(checkout, tree);
   git(checkout, 'add', '--all');
   git(checkout, 'commit', '--quiet', '--allow-empty', '--message=Work');
+}
+
+/** Takes an object out of the repository, as if it was never fetched. Gives the way to fetch it. */
+export function withhold(root, name) {
+  const id = git(root, 'rev-parse', name);
+  const file = join(root, '.git/objects', id.slice(0, 2), id.slice(2));
+  renameSync(file, `${file}.away`);
+  return () => renameSync(`${file}.away`, file);
 }
 
 export const planFiles = (meta, log) =>
